@@ -1,0 +1,247 @@
+//! The statements that bind a test's parameters.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::Test;
+use super::options::is_closure;
+use super::parameter::{Parameter, Source};
+use crate::describe::{Supply, describe, describe_provided};
+use crate::runtime::local;
+use crate::tokens::{bare, first_span, is_string_literal, lenient, mentions, unraw};
+
+/// In order: the row, the profile, shared values declared, fixtures, shared values, and the rest.
+pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
+    let is_configured =
+        test.options.profile.is_some() || test.parameters.iter().any(|parameter| parameter.sharing.is_some());
+    let mut arranger =
+        Arranger { test, run, is_configured, bound: vec![false; test.parameters.len()], code: TokenStream::new() };
+    arranger.row();
+    if let Some(profile) = &test.options.profile {
+        let value = if is_closure(profile) { quote!(__profile(#profile)) } else { profile.to_token_stream() };
+        arranger.code.extend(quote_spanned!(first_span(profile)=> #run.profile(#value);));
+    }
+    let mut order: Vec<usize> = (0..test.parameters.len()).collect();
+    order.iter().for_each(|at| arranger.declare_share(*at));
+    order.sort_by_key(|at| match (test.parameters[*at].source, test.parameters[*at].sharing.is_some()) {
+        (Source::Case, _) => 0,
+        (Source::Fixture, _) => 1,
+        (Source::Default, true) => 2,
+        // Those that read other parameters cannot be made on demand, so they go first.
+        (_, true) => 4 - u8::from(!arranger.reads(*at).is_empty()),
+        (_, false) => 5,
+    });
+    order.into_iter().for_each(|at| arranger.bind(at));
+    arranger.code
+}
+
+pub(super) fn case_types(test: &Test) -> TokenStream {
+    let types = test
+        .parameters
+        .iter()
+        .filter(|parameter| parameter.source == Source::Case)
+        .map(|parameter| &parameter.written.ty);
+    quote!((#(#types,)*))
+}
+
+struct Arranger<'a> {
+    test: &'a Test,
+    run: &'a Ident,
+    /// Whether anything could provide a type that cannot be made by itself.
+    is_configured: bool,
+    bound: Vec<bool>,
+    code: TokenStream,
+}
+
+fn hidden(role: &str, at: usize, parameter: &Parameter) -> Ident {
+    let ident = local(&format!("__{role}{at}"));
+    Ident::new(&ident.to_string(), ident.span().located_at(first_span(&parameter.written.ty)))
+}
+
+impl Arranger<'_> {
+    fn row(&mut self) {
+        let (test, run) = (self.test, self.run);
+        let parameters: Vec<(usize, &Parameter)> =
+            test.parameters.iter().enumerate().filter(|(_, parameter)| parameter.source == Source::Case).collect();
+        if parameters.is_empty() {
+            return;
+        }
+        let mut rows = Vec::new();
+        for case in &test.attributes.cases {
+            let values = case.values.iter().zip(&parameters).map(|(value, (_, parameter))| {
+                let ty = &parameter.written.ty;
+                match is_string_literal(value) {
+                    true => quote_spanned!(first_span(value)=> __Argument::<#ty>::into_argument(#value)),
+                    false => value.to_token_stream(),
+                }
+            });
+            rows.push(quote!((#(#values,)*)));
+        }
+        rows.extend(test.options.rows.as_ref().map(|_| quote!(#run.row())));
+        let (last, indices) = (rows.pop(), (0..rows.len()).map(Literal::usize_unsuffixed));
+        let (types, values) =
+            (case_types(test), parameters.iter().map(|(at, parameter)| hidden("value", *at, parameter)));
+        self.code
+            .extend(quote!(let (#(#values,)*): #types = match #run.__case() { #(#indices => #rows,)* _ => #last };));
+        for (at, parameter) in parameters {
+            let (value, kept) = (hidden("value", at, parameter), hidden("kept", at, parameter));
+            self.show(parameter, &parameter.written.ty, &value);
+            if parameter.sharing.is_some() {
+                self.code.extend(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
+            }
+            self.assign(parameter, &value);
+        }
+    }
+
+    /// The other parameters that this one's `#[set]` reads.
+    fn reads(&self, at: usize) -> Vec<usize> {
+        let parameters = &self.test.parameters;
+        let is_read = |name: &Ident| {
+            parameters[at].sets.iter().any(|set| {
+                let indices = set.place.clone().into_iter().skip(1).collect();
+                mentions(set.value.to_token_stream(), &unraw(name)) || mentions(indices, &unraw(name))
+            })
+        };
+        match parameters[at].sets.is_empty() {
+            true => Vec::new(),
+            false => (0..parameters.len()).filter(|other| parameters[*other].ident().is_some_and(is_read)).collect(),
+        }
+    }
+
+    /// Whether the runtime can make this shared parameter by itself, whenever something needs it.
+    fn is_lazy(&self, at: usize) -> bool {
+        // What another macro supplies is out of a function pointer's reach too.
+        let reads_kept = || !self.test.parameters[at].sets.is_empty() && !self.test.signature.inputs.is_empty();
+        self.test.parameters[at].source == Source::Composed && self.reads(at).is_empty() && !reads_kept()
+    }
+
+    fn owner_type(parameter: &Parameter) -> TokenStream {
+        match parameter.fixture_type().filter(|_| parameter.source == Source::Fixture) {
+            Some(fixture) => quote!(::std::sync::Arc<#fixture>),
+            None => parameter.supply.composed(&parameter.written.ty).to_token_stream(),
+        }
+    }
+
+    fn declare_share(&mut self, at: usize) {
+        let (parameter, run) = (&self.test.parameters[at], self.run);
+        let Some(sharing) = &parameter.sharing else { return };
+        let (share, name, by_name, ty) =
+            (hidden("share", at, parameter), &parameter.name, sharing.by_name, Self::owner_type(parameter));
+        let description = match parameter.source {
+            Source::Composed => describe(parameter.supply.composed(&parameter.written.ty)),
+            _ => quote!(__Probe::<#ty>::COMPOSE),
+        };
+        let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #by_name, #description).__serving_all(__Probe::<#ty>::SERVED));
+        let value = local("__value");
+        for served in &sharing.also_as {
+            let value = Ident::new("__value", value.span().located_at(first_span(served)));
+            declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #value)));
+        }
+        if !self.is_lazy(at) {
+            declared.extend(quote!(.__awaited()));
+        } else if !parameter.sets.is_empty() {
+            let assignments = assignments(parameter, &value);
+            declared.extend(quote!(.with(|#value| { #(#assignments)* })));
+        }
+        self.statement(parameter, &quote!(let #share = #declared;));
+    }
+
+    fn bind(&mut self, at: usize) {
+        if std::mem::replace(&mut self.bound[at], true) {
+            return;
+        }
+        self.reads(at).into_iter().for_each(|other| self.bind(other));
+        let (parameter, run) = (&self.test.parameters[at], self.run);
+        let (name, written_type) = (&parameter.name, &*parameter.written.ty);
+        let composed_type = parameter.supply.composed(written_type);
+        let description =
+            || if self.is_configured { describe(composed_type) } else { describe_provided(composed_type) };
+        if let (Source::Composed, Supply::Value, None, []) =
+            (parameter.source, &parameter.supply, &parameter.sharing, &*parameter.sets)
+        {
+            let description = description();
+            return self
+                .assign(parameter, &quote!(#run.__parameter(#name, #description, __Probe::<#written_type>::DEBUG)));
+        }
+        let (share, ty) = (hidden("share", at, parameter), Self::owner_type(parameter));
+        let is_lazy = parameter.sharing.is_some() && self.is_lazy(at);
+        let made = match (parameter.source, &parameter.supply) {
+            (_, Supply::Composer) => return self.assign(parameter, &quote!(#run.composer())),
+            (Source::Case, _) => {
+                let kept = hidden("kept", at, parameter);
+                return self.code.extend(parameter.sharing.as_ref().map(|_| quote!(#share.give(#kept);)));
+            }
+            (Source::Fixture, _) => {
+                let fixture = parameter.fixture_type();
+                let arguments = quote!(::<#fixture>(__Probe::<#fixture>::PORTABLE));
+                match self.test.signature.asyncness {
+                    Some(_) => quote_spanned!(share.span()=> #run.__fixture #arguments.await),
+                    None => quote_spanned!(share.span()=> #run.__blocking_fixture #arguments),
+                }
+            }
+            (Source::Default, _) => quote_spanned!(share.span()=> <#ty as ::core::default::Default>::default()),
+            _ if is_lazy => quote!(#share.get()),
+            _ if parameter.sharing.is_some() => quote!(#share.__compose()),
+            _ => {
+                let description = description();
+                quote!(#run.__parameter(#name, #description, ::core::option::Option::None))
+            }
+        };
+        // Under its own name where `#[set]` reads the value that it changes.
+        let owner = parameter
+            .ident()
+            .filter(|_| self.reads(at).contains(&at))
+            .cloned()
+            .unwrap_or_else(|| hidden("owner", at, parameter));
+        let sets = if is_lazy { Vec::new() } else { assignments(parameter, &owner) };
+        let mutable = (!sets.is_empty() || matches!(parameter.supply, Supply::Borrowed { mutable: true, .. }))
+            .then(|| quote!(mut));
+        let give =
+            (parameter.sharing.is_some() && !is_lazy).then(|| quote!(let #mutable #owner = #share.give(#owner);));
+        self.statement(parameter, &quote!(let #mutable #owner: #ty = #made;));
+        if !sets.is_empty() {
+            self.statement(parameter, &quote!({ #(#sets)* }));
+        }
+        give.into_iter().for_each(|give| self.statement(parameter, &give));
+        let argument = match parameter.source {
+            Source::Fixture if matches!(bare(written_type), syn::Type::Reference(_)) => quote!(&#owner),
+            Source::Fixture => owner.to_token_stream(),
+            _ => {
+                self.show(parameter, &ty, &owner);
+                parameter.supply.lend(written_type, &owner)
+            }
+        };
+        self.assign(parameter, &argument);
+    }
+
+    fn show(&mut self, parameter: &Parameter, ty: &dyn ToTokens, value: &Ident) {
+        let (run, name) = (self.run, &parameter.name);
+        self.statement(parameter, &quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);));
+    }
+
+    fn assign(&mut self, parameter: &Parameter, value: &dyn ToTokens) {
+        let written = &parameter.written;
+        let (attributes, pattern, ty) = (&written.attrs, &written.pat, &written.ty);
+        self.code.extend(quote!(#(#attributes)* let #pattern: #ty = #value;));
+        // These do their work by being declared.
+        if (parameter.sharing.is_some() || parameter.source == Source::Fixture)
+            && let Some(ident) = parameter.ident().filter(|ident| !unraw(ident).starts_with('_'))
+        {
+            self.statement(parameter, &quote!(let _ = &#ident;));
+        }
+    }
+
+    /// Adds a statement that exists only where its parameter does.
+    fn statement(&mut self, parameter: &Parameter, statement: &TokenStream) {
+        let conditions = parameter.written.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        self.code.extend(quote!(#(#conditions)* #statement));
+    }
+}
+
+fn assignments(parameter: &Parameter, owner: &Ident) -> Vec<TokenStream> {
+    let assign = |set: &super::parameter::Set| {
+        let (place, value) = (&set.place, lenient(&set.value));
+        quote!(#owner.#place = #value;)
+    };
+    parameter.sets.iter().map(assign).collect()
+}

@@ -1,0 +1,114 @@
+//! Sorts the other attributes of a composed test.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident};
+use syn::parse::ParseStream;
+use syn::{Attribute, Expr, Meta, MetaNameValue, Token};
+
+use super::options::Settings;
+use crate::errors::{Errors, error};
+use crate::tokens::{attribute_name, first_span};
+
+#[derive(Default)]
+pub(super) struct Attributes {
+    pub(super) is_rstest: bool,
+    /// Documentation and lint levels, for the outer function.
+    pub(super) inert: Vec<Attribute>,
+    pub(super) ignore: Option<Attribute>,
+    /// Other macros, for the inner function. Beside rstest, all that rstest is to see.
+    pub(super) foreign: Vec<Attribute>,
+    pub(super) should_panic: Vec<ShouldPanic>,
+    pub(super) cases: Vec<Case>,
+}
+
+pub(super) struct ShouldPanic {
+    pub(super) expected: TokenStream,
+    /// The number of the one rstest case that it belongs to.
+    pub(super) rstest_case: Option<usize>,
+}
+
+pub(super) struct Case {
+    pub(super) attribute: Attribute,
+    pub(super) name: Ident,
+    pub(super) is_named: bool,
+    pub(super) values: Vec<Expr>,
+    pub(super) settings: Settings,
+}
+
+fn is_case(attribute: &Attribute) -> bool {
+    attribute.path().segments.first().is_some_and(|segment| segment.ident == "case")
+}
+
+impl Attributes {
+    pub(super) fn parse(attributes: Vec<Attribute>, errors: &mut Errors) -> Attributes {
+        let is_rstest = attributes.iter().any(|attribute| attribute_name(attribute) == "rstest");
+        let case_count = attributes.iter().filter(|attribute| is_case(attribute)).count();
+        let mut sorted = Attributes { is_rstest, ..Attributes::default() };
+        let mut cases_seen = 0;
+        for attribute in attributes {
+            let name = if is_case(&attribute) { "case".to_owned() } else { attribute_name(&attribute) };
+            cases_seen += usize::from(name == "case");
+            if !is_rstest && (1..case_count).contains(&cases_seen) && matches!(name.as_str(), "should_panic" | "ignore")
+            {
+                let message = format!(
+                    "#[{name}] applies to every case, so put it above the first or below the last. \
+                     To skip one case, write `#[case(..; skip = \"reason\")]`"
+                );
+                errors.add(&attribute, message);
+            }
+            match name.as_str() {
+                "compose" => errors.add(&attribute, "#[compose] is given twice; put all options in the first"),
+                "should_panic" => {
+                    // rstest gives an attribute to the case that follows it.
+                    let rstest_case = (is_rstest && cases_seen < case_count).then_some(cases_seen + 1);
+                    let expected = errors.keep(expected_message(&attribute));
+                    sorted.should_panic.extend(expected.map(|expected| ShouldPanic { expected, rstest_case }));
+                }
+                _ if is_rstest => sorted.foreign.push(attribute),
+                "case" => {
+                    let case = Case::parse(attribute, cases_seen - 1, errors);
+                    sorted.cases.extend(errors.keep(case));
+                }
+                "ignore" => sorted.ignore = Some(attribute),
+                "doc" | "cfg" | "allow" | "expect" | "warn" | "deny" | "forbid" => sorted.inert.push(attribute),
+                _ => sorted.foreign.push(attribute),
+            }
+        }
+        sorted
+    }
+}
+
+fn expected_message(attribute: &Attribute) -> syn::Result<TokenStream> {
+    match &attribute.meta {
+        Meta::Path(_) => Ok("".to_token_stream()),
+        Meta::NameValue(pair) => Ok(pair.value.to_token_stream()),
+        Meta::List(list) => match list.parse_args::<MetaNameValue>() {
+            Ok(pair) if pair.path.is_ident("expected") => Ok(pair.value.to_token_stream()),
+            _ => error(list, "write `#[should_panic(expected = \"text\")]`"),
+        },
+    }
+}
+
+impl Case {
+    fn parse(attribute: Attribute, index: usize, errors: &mut Errors) -> syn::Result<Case> {
+        let segments = &attribute.path().segments;
+        if segments.len() > 2 || !matches!(attribute.meta, Meta::List(_)) {
+            return error(&attribute, "write `#[case(values)]` or `#[case::name(values)]`");
+        }
+        let given_name = segments.iter().nth(1).map(|segment| segment.ident.clone());
+        let (values, settings) = attribute.parse_args_with(|input: ParseStream<'_>| {
+            let mut values = Vec::new();
+            while !input.is_empty() && !input.peek(Token![;]) {
+                values.push(input.parse()?);
+                if !input.is_empty() && !input.peek(Token![;]) {
+                    input.parse::<Token![,]>()?;
+                }
+            }
+            input.parse::<Option<Token![;]>>()?;
+            Ok((values, Settings::parse(input, errors)?))
+        })?;
+        let is_named = given_name.is_some();
+        let name = given_name.unwrap_or_else(|| format_ident!("case_{index}", span = first_span(attribute.path())));
+        Ok(Case { attribute, name, is_named, values, settings })
+    }
+}

@@ -1,0 +1,218 @@
+//! Writes the `#[test]` functions.
+//!
+//! Exactly one outer function per test carries `#[test]`. Other macros go on a function nested in it, which
+//! the harness never sees, and which is called once per run, so each run gets a runtime of its own.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Expr, ReturnType, Stmt};
+
+use super::attributes::Case;
+use super::options::is_closure;
+use super::parameter::Source;
+use super::{Test, arrange};
+use crate::runtime::{Runtime, local};
+use crate::tokens::{bare_expr, first_span, unraw};
+
+pub(super) fn test(test: &Test) -> TokenStream {
+    let prelude = match &test.options.runtime {
+        Some(runtime) => runtime.prelude(),
+        None => Runtime::default().prelude(),
+    };
+    if test.attributes.is_rstest {
+        return in_place(test, &prelude);
+    }
+    let Test { visibility, attributes, .. } = test;
+    let (name, inert, cases) = (&test.signature.ident, &attributes.inert, &attributes.cases);
+    let (functions, body) = body_functions(test);
+    let (description, source) = (description(test), test.options.rows.as_ref().map(|rows| source(test, rows)));
+    let (some, none) = (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
+    if cases.is_empty() {
+        let call = match (&description, &source) {
+            (None, _) => {
+                let name = unraw(name);
+                quote!(__run_plain(::core::module_path!(), #name, #body))
+            }
+            (Some(description), None) => quote!(__run_test(#description, #none, #body)),
+            (Some(description), Some(source)) => quote!(__run_test(#description, #some(#source), #body)),
+        };
+        let ignore = ignore(test, None);
+        return quote!(#(#inert)* #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
+    }
+    let index = local("__index");
+    let count = cases.len();
+    let source = source.map_or(none.clone(), |source| quote!(if #index == #count { #some(#source) } else { #none }));
+    let rows_name = Ident::new("rows", name.span());
+    let rows = test.options.rows.as_ref().map(|_| (&rows_name, None));
+    let tests =
+        cases.iter().map(|case| (&case.name, Some(case))).chain(rows).enumerate().map(|(at, (case_name, case))| {
+            let ignore = ignore(test, case);
+            quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { super::#name(#at) })
+        });
+    let lints = inert.iter().filter(|attribute| attribute.path().is_ident("allow"));
+    // The values stay in the user's own module, so that their paths mean what they say.
+    quote! {
+        #[cfg(test)]
+        #(#inert)*
+        fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index), #source, #body) }
+        #[cfg(test)]
+        #(#lints)*
+        mod #name { #(#tests)* }
+    }
+}
+
+fn arranged_body(test: &Test, run: &Ident) -> TokenStream {
+    let (statements, body) = (arrange::statements(test, run), &test.body);
+    quote!(#statements #run.ready(); #body)
+}
+
+fn output_type(test: &Test) -> TokenStream {
+    match &test.signature.output {
+        ReturnType::Default => quote!(()),
+        ReturnType::Type(_, ty) => ty.to_token_stream(),
+    }
+}
+
+/// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
+fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
+    let (run, signature, foreign) = (local("__run"), &test.signature, &test.attributes.foreign);
+    // The same name as the test, for tools that name things after the enclosing function.
+    let (name, output, mut body) = (&signature.ident, &signature.output, arranged_body(test, &run));
+    if foreign.is_empty() {
+        return (quote!(fn #name(#run: &__Run) #output { #body }), name.to_token_stream());
+    }
+    if signature.asyncness.is_some() {
+        let output = output_type(test);
+        body = quote!(#run.drive::<#output>(async { #body }).await);
+    }
+    let function = |name: &Ident| {
+        let signature = syn::Signature { ident: name.clone(), ..signature.clone() };
+        quote!(#[allow(unnameable_test_items)] #(#foreign)* #signature { let #run = __Run::__current(); #body })
+    };
+    let cases = &test.attributes.cases;
+    if signature.inputs.is_empty() || cases.is_empty() {
+        return (function(name), quote!(|_| #name()));
+    }
+    // A macro that supplies parameters may name what it makes after the function, as sqlx names its databases.
+    let case_names =
+        cases.iter().map(|case| unraw(&case.name)).chain(test.options.rows.as_ref().map(|_| "rows".to_owned()));
+    let mut names: Vec<Ident> = case_names.map(|case| format_ident!("{}_{case}", unraw(name))).collect();
+    let functions = names.iter().map(function).collect();
+    let (last, indices) = (names.pop(), (0..names.len()).map(Literal::usize_unsuffixed));
+    (functions, quote!(|#run| match #run.__case() { #(#indices => #names(),)* _ => #last() }))
+}
+
+/// An expression for the `Test`, unless that would say nothing but its name.
+fn description(test: &Test) -> Option<TokenStream> {
+    let Test { options, attributes, .. } = test;
+    let mut calls = TokenStream::new();
+    let has_rows = options.rows.is_some();
+    if !options.settings.is_empty() {
+        let settings = options.settings.to_case(&TokenStream::new(), has_rows);
+        calls.extend(quote!(.settings(#settings)));
+    }
+    calls.extend(options.group.as_ref().map(|group| quote!(.group(#group))));
+    calls.extend(options.runs.as_ref().map(|runs| quote!(.runs(#runs))));
+    if let Some(rows) = &options.rows {
+        calls.extend(quote!(.__source(::core::stringify!(#rows))));
+    }
+    for should_panic in &attributes.should_panic {
+        let expected = &should_panic.expected;
+        calls.extend(match should_panic.rstest_case {
+            Some(number) => quote!(.__should_panic_in(#number, #expected)),
+            None => quote!(.should_panic(#expected)),
+        });
+    }
+    for case in &attributes.cases {
+        let label = case.is_named.then(|| unraw(&case.name)).map(|label| quote!(.label(#label)));
+        // An ignored case that is run all the same must not inherit the test's skip.
+        let unskip = fixed_skip(test, Some(case)).map(|_| quote!(.skip_when("", false)));
+        let settings = case.settings.to_case(&quote!(#label #unskip), false);
+        calls.extend(quote!(.__inline(#settings)));
+    }
+    if test.parameters.iter().any(|parameter| parameter.source == Source::Fixture) {
+        calls.extend(quote!(.__watched()));
+    }
+    if calls.is_empty() && !attributes.is_rstest {
+        return None;
+    }
+    let name = unraw(&test.signature.ident);
+    Some(quote!(__Test::new(::core::module_path!(), #name) #calls))
+}
+
+/// The reason of a skip that is known at compile time. Rows from a source may each overrule the test's.
+fn fixed_skip<'a>(test: &'a Test, case: Option<&'a Case>) -> Option<&'a Expr> {
+    let inherited = test.options.settings.skip().filter(|_| case.is_some() || test.options.rows.is_none());
+    case.and_then(|case| case.settings.skip()).or(inherited)?.fixed_skip()
+}
+
+fn ignore(test: &Test, case: Option<&Case>) -> Option<TokenStream> {
+    let explicit = case.and_then(|case| case.settings.get("explicit")).or(test.options.settings.get("explicit"));
+    match (&test.attributes.ignore, fixed_skip(test, case)) {
+        (Some(written), _) => Some(written.to_token_stream()),
+        (None, Some(reason)) => Some(quote!(#[ignore = #reason])),
+        (None, None) => explicit.map(|_| quote!(#[ignore = "explicit"])),
+    }
+}
+
+/// A closure that feeds `rows` to its table.
+fn source(test: &Test, rows: &Expr) -> TokenStream {
+    let (table, types) = (local("__table"), arrange::case_types(test));
+    let typed = with_boxed_error(rows);
+    let value = if is_closure(rows) { quote!(#table.with_fixtures(#typed)) } else { typed.to_token_stream() };
+    // One expression, so that the rows may borrow from its temporaries.
+    quote_spanned! {first_span(rows)=>
+        (|#table| #table.feed::<#types, _>(__Stage(#value).awaited(#table).tried(#table).iterated(#table))) as fn(&__Table<'_>)
+    }
+}
+
+/// Gives an async block that ends in a bare `Ok(..)` the error type that its `?` could not infer.
+fn with_boxed_error(rows: &Expr) -> Expr {
+    let mut rows = bare_expr(rows).clone();
+    let mut tail = match &mut rows {
+        Expr::Closure(closure) if matches!(closure.output, ReturnType::Default) => Some(&mut *closure.body),
+        block @ Expr::Async(_) => Some(block),
+        _ => None,
+    };
+    while let Some(expr) = tail.take() {
+        match expr {
+            Expr::Async(syn::ExprAsync { block, .. }) | Expr::Block(syn::ExprBlock { block, .. }) => {
+                if let Some(Stmt::Expr(last, None)) = block.stmts.last_mut() {
+                    tail = Some(last);
+                }
+            }
+            Expr::Call(call) if matches!(&*call.func, Expr::Path(path) if path.path.is_ident("Ok")) => {
+                let ok = &call.func;
+                *call.func = Expr::Verbatim(quote!(#ok::<_, __BoxError>));
+            }
+            _ => {}
+        }
+    }
+    rows
+}
+
+/// rstest cannot be nested, so the function stays where it is, and its body is wrapped.
+fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
+    let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.foreign);
+    let (description, ignore, output, body) =
+        (description(test), ignore(test, None), output_type(test), arranged_body(test, &run));
+    let call = match test.signature.asyncness {
+        Some(_) => quote!(__run_async_in_place::<#output>(#description, async move |#run| { #body }).await),
+        None => quote!(__run_in_place::<#output>(#description, move |#run| { #body })),
+    };
+    let signature = syn::Signature { output: ReturnType::Default, ..test.signature.clone() };
+    quote!(#(#attributes)* #ignore #visibility #signature { #prelude #call })
+}
+
+/// The function with none of our attributes, so that an editor still understands it after an error.
+pub(super) fn as_written(test: &Test) -> TokenStream {
+    let mut signature = test.signature.clone();
+    for input in &mut signature.inputs {
+        if let syn::FnArg::Typed(kept) = input {
+            kept.attrs.retain(|attribute| attribute.path().is_ident("cfg"));
+        }
+    }
+    signature.inputs.extend(test.parameters.iter().map(|parameter| syn::FnArg::Typed(parameter.written.clone())));
+    let (inert, visibility, body) = (&test.attributes.inert, &test.visibility, &test.body);
+    quote!(#(#inert)* #[allow(unused)] #visibility #signature #body)
+}

@@ -1,0 +1,207 @@
+//! A parameter and its attributes.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
+
+use crate::describe::Supply;
+use crate::errors::{Errors, error};
+use crate::options;
+use crate::tokens::{bare, spelling, unraw};
+
+pub(super) struct Parameter {
+    /// With only `cfg` and lint attributes left on it.
+    pub(super) written: PatType,
+    /// What its value is keyed by, and what rules know it as.
+    pub(super) name: String,
+    pub(super) source: Source,
+    pub(super) supply: Supply,
+    pub(super) sharing: Option<Sharing>,
+    pub(super) sets: Vec<Set>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    Composed,
+    Default,
+    Case,
+    Fixture,
+}
+
+#[derive(Default)]
+pub(super) struct Sharing {
+    pub(super) by_name: bool,
+    pub(super) also_as: Vec<Type>,
+}
+
+pub(super) struct Set {
+    pub(super) place: TokenStream,
+    pub(super) value: Expr,
+}
+
+impl Parameter {
+    pub(super) fn ident(&self) -> Option<&Ident> {
+        match &*self.written.pat {
+            Pat::Ident(pattern) => Some(&pattern.ident),
+            _ => None,
+        }
+    }
+
+    /// The `F` of a fixture that is written `&F` or `Arc<F>`.
+    pub(super) fn fixture_type(&self) -> Option<&Type> {
+        match (bare(&self.written.ty), spelling(&self.written.ty)) {
+            (Type::Reference(reference), _) if reference.mutability.is_none() => Some(&reference.elem),
+            (_, Some((name, arguments))) if name == "Arc" => arguments.first().copied(),
+            _ => None,
+        }
+    }
+}
+
+/// Takes our parameters out of the signature.
+pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Errors) -> Vec<Parameter> {
+    let mut ours = Vec::new();
+    for input in std::mem::take(&mut signature.inputs) {
+        let mut written = match input {
+            FnArg::Typed(written) => written,
+            FnArg::Receiver(receiver) => {
+                errors.add(&receiver, "a test takes no `self`; make it a free function, with the value as a parameter");
+                signature.inputs.push(FnArg::Receiver(receiver));
+                continue;
+            }
+        };
+        let has = |written: &PatType, name: &str| written.attrs.iter().any(|attribute| attribute.path().is_ident(name));
+        let is_ours = match is_rstest {
+            true => {
+                ["composed", "shared", "set", "fixture"].iter().any(|name| has(&written, name))
+                    || is_bare_default(&written)
+            }
+            false => !has(&written, "keep"),
+        };
+        if is_ours {
+            ours.push(parse(written, is_rstest, errors));
+        } else {
+            written.attrs.retain(|attribute| !attribute.path().is_ident("keep"));
+            if let Some(ours) = written.attrs.iter().find(|attribute| !is_rstest && is_marker(attribute)) {
+                errors.add(ours, "#[keep] leaves this parameter to another macro, so this has no effect; remove one");
+                written.attrs.clear();
+            }
+            signature.inputs.push(FnArg::Typed(written));
+        }
+    }
+    settle_names(&mut ours);
+    ours
+}
+
+fn is_bare_default(written: &PatType) -> bool {
+    written.attrs.iter().any(|attribute| matches!(&attribute.meta, Meta::Path(path) if path.is_ident("default")))
+}
+
+fn is_marker(attribute: &Attribute) -> bool {
+    ["composed", "shared", "set", "fixture", "default", "case"].iter().any(|name| attribute.path().is_ident(name))
+}
+
+fn parse(mut written: PatType, is_rstest: bool, errors: &mut Errors) -> Parameter {
+    let (mut source, mut sharing, mut sets) = (None, None, Vec::new());
+    for attribute in std::mem::take(&mut written.attrs) {
+        let name = attribute.path().get_ident().map(ToString::to_string).unwrap_or_default();
+        let given = match name.as_str() {
+            "case" if is_rstest => {
+                errors.add(
+                    &attribute,
+                    "beside #[rstest], a case is rstest's own; share it in the body, with `c.share(..)`",
+                );
+                continue;
+            }
+            "composed" => Source::Composed,
+            "default" => Source::Default,
+            "case" => Source::Case,
+            "fixture" => Source::Fixture,
+            "shared" => {
+                let parsed = parse_sharing(&attribute, errors);
+                if sharing.replace(errors.keep(parsed).unwrap_or_default()).is_some() {
+                    errors.add(&attribute, "#[shared] is given twice; write `#[shared(as A, as B)]`");
+                }
+                continue;
+            }
+            "set" => {
+                sets.extend(errors.keep(parse_sets(&attribute)).into_iter().flatten());
+                continue;
+            }
+            "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
+                written.attrs.push(attribute);
+                continue;
+            }
+            _ => {
+                let known = "#[shared], #[set(..)], #[default], #[case], #[fixture] or #[keep]";
+                errors.add(&attribute, format!("unknown attribute; a composed test's parameter takes {known}"));
+                continue;
+            }
+        };
+        if !matches!(attribute.meta, Meta::Path(_)) {
+            errors.add(&attribute, format!("#[{name}] on a parameter takes no arguments; write it alone"));
+        }
+        if source.replace(given).is_some() {
+            errors.add(&attribute, "an earlier attribute already says where this parameter comes from; keep one");
+        }
+    }
+    let source = source.unwrap_or(Source::Composed);
+    let supply =
+        if matches!(source, Source::Composed | Source::Default) { Supply::of(&written.ty) } else { Supply::Value };
+    let name = match &*written.pat {
+        Pat::Ident(pattern) => unraw(&pattern.ident),
+        _ => spelling(supply.composed(&written.ty))
+            .map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase())),
+    };
+    Parameter { written, name, source, supply, sharing, sets }
+}
+
+/// Drops the underscore that marks a parameter as unused, and keeps names apart, since equal names give equal values.
+fn settle_names(parameters: &mut [Parameter]) {
+    for at in 0..parameters.len() {
+        if parameters[at].ident().is_some() && !parameters[at].name.starts_with('_') {
+            continue;
+        }
+        let mut name = parameters[at].name.trim_start_matches('_').to_owned();
+        while name.is_empty()
+            || parameters.iter().enumerate().any(|(other, parameter)| other != at && parameter.name == name)
+        {
+            name.push('_');
+        }
+        parameters[at].name = name;
+    }
+}
+
+fn parse_sharing(attribute: &Attribute, errors: &mut Errors) -> syn::Result<Sharing> {
+    let mut sharing = Sharing::default();
+    if !matches!(attribute.meta, Meta::Path(_)) {
+        attribute.parse_args_with(|input: ParseStream<'_>| {
+            options::parse(input, &["as", "by_name"], errors, &mut |option, name, input| {
+                match name {
+                    "as" => sharing.also_as.push(input.parse()?),
+                    _ => sharing.by_name = options::flag(option, input).map(|()| true)?,
+                }
+                Ok(())
+            })
+        })?;
+    }
+    Ok(sharing)
+}
+
+fn parse_sets(attribute: &Attribute) -> syn::Result<Vec<Set>> {
+    const USAGE: &str = "write assignments to fields: `#[set(customer.id = 7, paid = true)]`";
+    let one = |input: ParseStream<'_>| {
+        let mut place = TokenStream::new();
+        while !input.is_empty() && !input.peek(Token![=]) && !input.peek(Token![,]) {
+            place.extend([input.parse::<TokenTree>()?]);
+        }
+        if place.is_empty() || input.parse::<Option<Token![=]>>()?.is_none() {
+            return Err(input.error(USAGE));
+        }
+        Ok(Set { place, value: input.parse()? })
+    };
+    let Meta::List(list) = &attribute.meta else { return error(attribute, USAGE) };
+    let sets =
+        list.parse_args_with(|input: ParseStream<'_>| Punctuated::<Set, Token![,]>::parse_terminated_with(input, one))?;
+    if sets.is_empty() { error(attribute, USAGE) } else { Ok(sets.into_iter().collect()) }
+}

@@ -1,0 +1,184 @@
+//! Reads and checks a type and its `#[compono]` options.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Data, DeriveInput, Expr, LitStr, Member, Token, Type, WherePredicate};
+
+use crate::construct;
+use crate::errors::Errors;
+use crate::options;
+use crate::runtime::Runtime;
+use crate::tokens::bare_expr;
+
+pub(super) struct Model<'a> {
+    pub(super) input: &'a DeriveInput,
+    pub(super) runtime: Runtime,
+    pub(super) bound: Option<Vec<WherePredicate>>,
+    pub(super) body: Body<'a>,
+}
+
+pub(super) enum Body<'a> {
+    Struct(Record<'a>),
+    /// Without the skipped variants.
+    Enum(Vec<Record<'a>>),
+    /// An expression for a factory.
+    Constructed(TokenStream),
+}
+
+/// A struct, or one variant.
+pub(super) struct Record<'a> {
+    pub(super) name: &'a Ident,
+    pub(super) style: &'a syn::Fields,
+    pub(super) fields: Vec<Field<'a>>,
+}
+
+pub(super) struct Field<'a> {
+    pub(super) member: Member,
+    pub(super) ty: &'a Type,
+    pub(super) option: Option<FieldOption>,
+}
+
+pub(super) enum FieldOption {
+    Value(Expr),
+    Default,
+    Range(Expr),
+    Len(Expr),
+    OneOf(Expr),
+    With(Expr),
+}
+
+impl Field<'_> {
+    /// Whether the field's type, or its parts, are composed.
+    pub(super) fn is_composed(&self) -> bool {
+        matches!(self.option, None | Some(FieldOption::Len(_)))
+    }
+}
+
+pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a> {
+    let (mut runtime, mut bound, mut factory) = (None, None, None);
+    read_options(&input.attrs, &["with", "bound", "crate"], errors, &mut |option, name, input| {
+        match name {
+            "crate" => runtime = Some(options::runtime(option, input)?),
+            "bound" => {
+                let predicates = options::value::<LitStr>(option, input)?
+                    .parse_with(Punctuated::<_, Token![,]>::parse_terminated)?;
+                bound = Some(predicates.into_iter().collect());
+            }
+            _ => {
+                let constructor: Expr = options::value(option, input)?;
+                factory = Some(match bare_expr(&constructor) {
+                    Expr::Macro(call) => quote::ToTokens::to_token_stream(call),
+                    other => construct::factory(other)?,
+                });
+            }
+        }
+        Ok(())
+    });
+    let body = match (&input.data, factory) {
+        (data, Some(factory)) => {
+            reject_inner_options(data, errors);
+            Body::Constructed(factory)
+        }
+        (Data::Struct(data), None) => Body::Struct(record(&input.ident, &data.fields, errors)),
+        (Data::Enum(data), None) => {
+            let mut variants = Vec::new();
+            for variant in &data.variants {
+                let mut skipped = false;
+                read_options(&variant.attrs, &["skip"], errors, &mut |option, _, input| {
+                    skipped = true;
+                    options::flag(option, input)
+                });
+                let variant = record(&variant.ident, &variant.fields, errors);
+                variants.extend((!skipped).then_some(variant));
+            }
+            if variants.is_empty() && !data.variants.is_empty() {
+                errors.add(&input.ident, "every variant is skipped, so none can be chosen; remove one `skip`");
+            }
+            Body::Enum(variants)
+        }
+        (Data::Union(data), None) => {
+            errors.add(&data.union_token, "a union needs a constructor: `#[compono(with = Self::new)]`");
+            Body::Enum(Vec::new())
+        }
+    };
+    Model { input, runtime: runtime.unwrap_or_default(), bound, body }
+}
+
+fn record<'a>(name: &'a Ident, style: &'a syn::Fields, errors: &mut Errors) -> Record<'a> {
+    let mut fields = Vec::new();
+    for (field, member) in style.iter().zip(style.members()) {
+        fields.push(Field { member, ty: &field.ty, option: field_option(&field.attrs, errors) });
+    }
+    Record { name, style, fields }
+}
+
+fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOption> {
+    let mut found: Vec<(Ident, FieldOption)> = Vec::new();
+    read_options(
+        attributes,
+        &["value", "default", "range", "len", "one_of", "with"],
+        errors,
+        &mut |option, name, input| {
+            let parsed = match name {
+                "default" => options::flag(option, input).map(|()| FieldOption::Default)?,
+                "value" => FieldOption::Value(options::value(option, input)?),
+                "range" => FieldOption::Range(options::value(option, input)?),
+                "len" => FieldOption::Len(options::value(option, input)?),
+                "one_of" => FieldOption::OneOf(options::value(option, input)?),
+                _ => FieldOption::With(options::value(option, input)?),
+            };
+            found.push((option.clone(), parsed));
+            Ok(())
+        },
+    );
+    if let [(first, _), (second, _), ..] = &*found
+        && first != second
+    {
+        errors.add(second, format!("`{second}` and `{first}` both say what this field holds; keep one"));
+    }
+    let (_, option) = found.pop()?;
+    if let FieldOption::OneOf(list) = &option
+        && matches!(bare_expr(list), Expr::Array(array) if array.elems.is_empty())
+    {
+        errors.add(list, "`one_of` is empty; give it at least one value");
+    }
+    Some(option)
+}
+
+fn reject_inner_options(data: &Data, errors: &mut Errors) {
+    let mut attributes: Vec<&Attribute> = Vec::new();
+    match data {
+        Data::Struct(data) => attributes.extend(data.fields.iter().flat_map(|field| &field.attrs)),
+        Data::Union(data) => attributes.extend(data.fields.named.iter().flat_map(|field| &field.attrs)),
+        Data::Enum(data) => {
+            for variant in &data.variants {
+                attributes.extend(variant.attrs.iter().chain(variant.fields.iter().flat_map(|field| &field.attrs)));
+            }
+        }
+    }
+    for attribute in attributes.into_iter().filter(|attribute| attribute.path().is_ident("compono")) {
+        errors.add(attribute, "this has no effect, as the type's `with` builds the whole value; remove one of them");
+    }
+}
+
+fn read_options(
+    attributes: &[Attribute],
+    known: &[&str],
+    errors: &mut Errors,
+    read: &mut dyn FnMut(&Ident, &str, ParseStream<'_>) -> syn::Result<()>,
+) {
+    // Joined, so that an option repeated in a second attribute is noticed.
+    let mut joined = TokenStream::new();
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("compono")) {
+        let Some(list) = errors.keep(attribute.meta.require_list()) else { continue };
+        let ends_in_comma = list.tokens.clone().into_iter().last().is_none_or(|last| last.to_string() == ",");
+        joined.extend(list.tokens.clone());
+        joined.extend((!ends_in_comma).then(|| quote::quote_spanned!(list.delimiter.span().close()=> ,)));
+    }
+    if !joined.is_empty() {
+        let result =
+            syn::parse::Parser::parse2(|input: ParseStream<'_>| options::parse(input, known, errors, read), joined);
+        errors.keep(result);
+    }
+}

@@ -1,0 +1,56 @@
+//! The procedural macros of `compono`, which documents them. Depend on that crate, not on this one.
+
+mod compose;
+mod construct;
+mod derive;
+mod describe;
+mod double;
+mod errors;
+mod field;
+mod options;
+mod runtime;
+mod tokens;
+
+use proc_macro::TokenStream;
+
+#[allow(missing_docs)]
+#[proc_macro_derive(Compose, attributes(compono))]
+pub fn derive_compose(item: TokenStream) -> TokenStream {
+    derive::expand(item.into()).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_attribute]
+pub fn compose(options: TokenStream, item: TokenStream) -> TokenStream {
+    compose::expand(options.into(), item.into()).into()
+}
+
+#[allow(missing_docs)]
+#[proc_macro_attribute]
+pub fn double(options: TokenStream, item: TokenStream) -> TokenStream {
+    double::expand(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __supertrait(input: TokenStream) -> TokenStream {
+    errors::or_report(double::supertraits::expand(input.into())).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __construct(input: TokenStream) -> TokenStream {
+    errors::or_report(construct::expand(input.into())).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __describe(input: TokenStream) -> TokenStream {
+    errors::or_report(describe::expand(input.into())).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __field(input: TokenStream) -> TokenStream {
+    errors::or_report(field::expand(input.into())).into()
+}

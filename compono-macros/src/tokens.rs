@@ -1,0 +1,101 @@
+//! Small questions about syntax.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote_spanned};
+use syn::{Attribute, Expr, GenericArgument, Lit, Path, PathArguments, Type};
+
+/// A name without its `r#`.
+pub(crate) fn unraw(ident: &Ident) -> String {
+    let name = ident.to_string();
+    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
+}
+
+pub(crate) fn last_name(path: &Path) -> String {
+    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
+}
+
+pub(crate) fn attribute_name(attribute: &Attribute) -> String {
+    last_name(attribute.path())
+}
+
+/// A type without the parentheses, or the invisible group of a macro's `$ty`, around it.
+pub(crate) fn bare(mut ty: &Type) -> &Type {
+    loop {
+        ty = match ty {
+            Type::Group(group) => &group.elem,
+            Type::Paren(paren) => &paren.elem,
+            _ => return ty,
+        }
+    }
+}
+
+pub(crate) fn bare_expr(mut expr: &Expr) -> &Expr {
+    while let Expr::Group(group) = expr {
+        expr = &group.expr;
+    }
+    expr
+}
+
+/// The last name of a type's path, and its type arguments.
+pub(crate) fn spelling(ty: &Type) -> Option<(String, Vec<&Type>)> {
+    match bare(ty) {
+        Type::Path(path) if path.qself.is_none() => Some((last_name(&path.path), type_arguments(&path.path))),
+        _ => None,
+    }
+}
+
+pub(crate) fn generic_arguments(path: &Path) -> Vec<&GenericArgument> {
+    match path.segments.last().map(|segment| &segment.arguments) {
+        Some(PathArguments::AngleBracketed(arguments)) => arguments.args.iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub(crate) fn type_arguments(path: &Path) -> Vec<&Type> {
+    let mut types = Vec::new();
+    for argument in generic_arguments(path) {
+        if let GenericArgument::Type(ty) = argument {
+            types.push(ty);
+        }
+    }
+    types
+}
+
+pub(crate) fn is_string_literal(expr: &Expr) -> bool {
+    matches!(bare_expr(expr), Expr::Lit(literal) if matches!(literal.lit, Lit::Str(_)))
+}
+
+/// An expression, in which a string literal may stand for a `String` and the like.
+pub(crate) fn lenient(expr: &Expr) -> TokenStream {
+    match is_string_literal(expr) {
+        true => quote_spanned!(first_span(expr)=> __FromLiteral::from_literal(#expr)),
+        false => expr.to_token_stream(),
+    }
+}
+
+/// Where some tokens start, with the hygiene of generated code.
+pub(crate) fn first_span(tokens: &dyn ToTokens) -> proc_macro2::Span {
+    let generated = proc_macro2::Span::call_site();
+    tokens.to_token_stream().into_iter().next().map_or(generated, |token| generated.located_at(token.span()))
+}
+
+/// Whether `name` occurs as an identifier, other than after a `.`, or as a format string's argument.
+pub(crate) fn mentions(tokens: TokenStream, name: &str) -> bool {
+    let mut dots = 0;
+    for token in tokens {
+        let found = match &token {
+            TokenTree::Ident(ident) => dots != 1 && unraw(ident) == name,
+            TokenTree::Group(group) => mentions(group.stream(), name),
+            TokenTree::Literal(literal) => {
+                let text = literal.to_string();
+                text.contains(&format!("{{{name}}}")) || text.contains(&format!("{{{name}:"))
+            }
+            TokenTree::Punct(_) => false,
+        };
+        if found {
+            return true;
+        }
+        dots = if matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '.') { dots + 1 } else { 0 };
+    }
+    false
+}

@@ -1,0 +1,291 @@
+//! Collects settings, then checks them all at once.
+
+use std::any::{Any, TypeId, type_name};
+use std::fmt;
+use std::marker::PhantomData;
+use std::panic::Location;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use super::provider::Provider;
+use super::rules::{Action, Applied, Config, Rule, Site, Target, conflict};
+use crate::Composer;
+use crate::engine::BoxError;
+use crate::engine::error::{Error, ErrorKind};
+use crate::engine::seed::{env, hash};
+use crate::engine::state::{Origin, State};
+use crate::engine::test_info::TestInfo;
+use crate::engine::values::size;
+
+pub(super) const HEADLINE: &str = "cannot build the composer";
+
+/// Configures a [`Composer`]. The order of calls matters only among `replace`s and among providers.
+///
+/// ```
+/// use compono::{Compose, Composer, field};
+///
+/// #[derive(Compose)]
+/// struct Customer { email: String, currency: String, tags: Vec<String> }
+///
+/// let customer: Customer = Composer::builder()
+///     .field(field!(Customer.email), |_| "a@example.com".to_string())
+///     .named("currency", |_| "EUR".to_string())
+///     .collection_size(5)
+///     .build()
+///     .create();
+/// assert_eq!((&*customer.email, &*customer.currency), ("a@example.com", "EUR"));
+/// assert_eq!(customer.tags.len(), 5);
+/// ```
+#[derive(Default)]
+pub struct Builder {
+    rules: Vec<Rule>,
+    providers: Vec<(Arc<dyn Provider>, &'static str)>,
+    seeds: Vec<(u64, Site)>,
+    sizes: Vec<(usize, Site)>,
+    pub(super) applying: Option<Arc<Applied>>,
+    pub(super) applied_once: Vec<TypeId>,
+    /// A profile's cycle or panic: its kind, explanation and cause.
+    pub(super) broken: Option<(ErrorKind, String, Option<String>)>,
+}
+
+impl Builder {
+    /// Pins the seed.
+    #[track_caller]
+    pub fn seed(&mut self, seed: u64) -> &mut Builder {
+        self.seed_at(seed, Location::caller())
+    }
+
+    pub(crate) fn seed_at(&mut self, seed: u64, location: &'static Location<'static>) -> &mut Builder {
+        self.seeds.push((seed, Site { location, profile: self.applying.clone() }));
+        self
+    }
+
+    /// Makes every `T` with `factory`.
+    ///
+    /// ```
+    /// # use compono::{Composer, create};
+    /// struct Port(u16);
+    /// let c = Composer::builder().register(|_| Port(8080)).build();
+    /// assert_eq!(create!(c, Port).0, 8080);
+    /// ```
+    #[track_caller]
+    pub fn register<T: 'static>(&mut self, factory: impl Fn(&Composer) -> T + Send + Sync + 'static) -> &mut Builder {
+        self.add::<T>(Target::Type, "", infallible(factory))
+    }
+
+    /// Makes every `T` with a factory that may fail. Its error becomes the [`Error`]'s source.
+    #[track_caller]
+    pub fn try_register<T: 'static, E: Into<BoxError>>(
+        &mut self,
+        factory: impl Fn(&Composer) -> Result<T, E> + Send + Sync + 'static,
+    ) -> &mut Builder {
+        let factory = move |c: &Composer| match factory(c) {
+            Ok(value) => Ok(Box::new(value) as Box<dyn Any>),
+            Err(error) => Err(error.into()),
+        };
+        self.add::<T>(Target::Type, "", Action::Factory(Arc::new(factory)))
+    }
+
+    /// Registers `factory` in place of any other registration of `T`. The last `replace` wins.
+    #[track_caller]
+    pub fn replace<T: 'static>(&mut self, factory: impl Fn(&Composer) -> T + Send + Sync + 'static) -> &mut Builder {
+        self.register(factory);
+        if let Some(rule) = self.rules.last_mut() {
+            rule.replaces = true;
+        }
+        self
+    }
+
+    /// Makes one field of one type with `factory`. Name the field with [`field!`](crate::field).
+    #[track_caller]
+    pub fn field<T: 'static>(
+        &mut self,
+        field: FieldRef<T>,
+        factory: impl Fn(&Composer) -> T + Send + Sync + 'static,
+    ) -> &mut Builder {
+        self.add::<T>(Target::Field(field.owner, field.name_hash()), field.label, infallible(factory))
+    }
+
+    /// Makes every field, parameter and constructor argument of this name and type with `factory`.
+    #[track_caller]
+    pub fn named<T: 'static>(
+        &mut self,
+        name: &'static str,
+        factory: impl Fn(&Composer) -> T + Send + Sync + 'static,
+    ) -> &mut Builder {
+        self.add::<T>(Target::Named(hash::text(name)), name, infallible(factory))
+    }
+
+    /// Makes one `T`, when first asked for, and gives every request a clone.
+    ///
+    /// ```
+    /// # use std::sync::Arc;
+    /// let c = compono::Composer::builder().singleton::<Arc<String>>().build();
+    /// assert!(Arc::<String>::ptr_eq(&c.create(), &c.create()));
+    /// ```
+    #[track_caller]
+    pub fn singleton<T: Clone + 'static>(&mut self) -> &mut Builder {
+        let keep = Action::Keep(|value| {
+            let kept = value.get::<T>().clone();
+            Box::new(move || Box::new(kept.clone()))
+        });
+        self.add::<T>(Target::Singleton, "", keep)
+    }
+
+    /// Runs `hook` on each `T` once it is composed.
+    ///
+    /// ```
+    /// # use compono::{Compose, Composer};
+    /// #[derive(Compose)]
+    /// struct Stay { first_day: u32, last_day: u32 }
+    ///
+    /// let c = Composer::builder().adjust(|stay: &mut Stay, _| stay.last_day += stay.first_day).build();
+    /// let stay: Stay = c.create();
+    /// assert!(stay.first_day < stay.last_day);
+    /// ```
+    #[track_caller]
+    pub fn adjust<T: 'static>(&mut self, hook: impl Fn(&mut T, &Composer) + Send + Sync + 'static) -> &mut Builder {
+        self.add::<T>(Target::Adjust, "", Action::Adjust(Arc::new(move |value, c| hook(value.get(), c))))
+    }
+
+    /// Sets how many items collections hold, in place of 3. At most ten million.
+    #[track_caller]
+    pub fn collection_size(&mut self, size: usize) -> &mut Builder {
+        self.sizes.push((size, self.site()));
+        self
+    }
+
+    /// Sets how many items the collection in one field holds.
+    #[track_caller]
+    pub fn collection_size_of<T: 'static>(&mut self, field: FieldRef<T>, size: usize) -> &mut Builder {
+        self.add::<T>(Target::FieldSize(field.owner, field.name_hash()), field.label, Action::Size(size))
+    }
+
+    /// Asks `provider` for whatever no rule or registration answers, after the providers before it.
+    pub fn provider<P: Provider>(&mut self, provider: P) -> &mut Builder {
+        self.providers.push((Arc::new(provider), type_name::<P>()));
+        self
+    }
+
+    /// Builds the composer.
+    ///
+    /// # Panics
+    /// With the text of the error that [`try_build`](Self::try_build) would return.
+    #[track_caller]
+    pub fn build(&self) -> Composer {
+        match self.try_build() {
+            Ok(composer) => composer,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Builds the composer, or reports every conflict, a broken profile or a malformed variable.
+    pub fn try_build(&self) -> Result<Composer, Error> {
+        let env = env::get().map_err(|problem| Error::new(ErrorKind::Environment, HEADLINE, problem.to_owned()))?;
+        let config = self.config()?;
+        let test = TestInfo::current();
+        let seed = config.seed.unwrap_or_else(|| test.next_seed(env));
+        let mut state = State::new(Origin::new(seed, config, test));
+        state.reports_itself = true;
+        Ok(Composer::root(state))
+    }
+
+    pub(crate) fn config(&self) -> Result<Config, Error> {
+        if let Some(error) = self.profile_error() {
+            return Err(error);
+        }
+        let mut config = Config::default();
+        config.providers.clone_from(&self.providers);
+        let mut conflicts = Vec::new();
+        for replacing in [false, true] {
+            for rule in &self.rules {
+                if rule.replaces == replacing
+                    && let Err(conflict) = config.add(rule.unused_copy())
+                {
+                    conflicts.push(conflict);
+                }
+            }
+        }
+        config.seed = only("the seed", &self.seeds, &mut conflicts);
+        config.collection_size = only("the collection size", &self.sizes, &mut conflicts);
+        if !conflicts.is_empty() {
+            conflicts.push("Keep one of each. To override a registration, use `replace`.".to_owned());
+            return Err(Error::new(ErrorKind::Conflict, HEADLINE, conflicts.join("\n\n")));
+        }
+        match self.sizes.first() {
+            Some((len, site)) if *len > size::MAX_ITEMS => {
+                let explanation = format!("{} ({})", size::too_many(*len), site.describe());
+                Err(Error::new(ErrorKind::TooLarge, HEADLINE, explanation))
+            }
+            _ => Ok(config),
+        }
+    }
+
+    #[track_caller]
+    fn site(&self) -> Site {
+        Site { location: Location::caller(), profile: self.applying.clone() }
+    }
+
+    #[track_caller]
+    pub(crate) fn add<T: 'static>(&mut self, target: Target, label: &'static str, action: Action) -> &mut Builder {
+        self.push(TypeId::of::<T>(), type_name::<T>(), target, label, action)
+    }
+
+    #[track_caller]
+    fn push(
+        &mut self,
+        id: TypeId,
+        type_name: &'static str,
+        target: Target,
+        label: &'static str,
+        action: Action,
+    ) -> &mut Builder {
+        let (site, used, met_as) = (self.site(), AtomicBool::new(false), OnceLock::new());
+        self.rules.push(Rule { id, type_name, target, label, action, site, replaces: false, used, met_as });
+        self
+    }
+}
+
+fn infallible<T: 'static>(factory: impl Fn(&Composer) -> T + Send + Sync + 'static) -> Action {
+    Action::Factory(Arc::new(move |c| Ok(Box::new(factory(c)))))
+}
+
+/// The one value of a setting; each further one is a conflict.
+fn only<T: Copy>(subject: &str, given: &[(T, Site)], conflicts: &mut Vec<String>) -> Option<T> {
+    let [(value, first), rest @ ..] = given else { return None };
+    for (_, other) in rest {
+        conflicts.push(conflict(subject, first, other));
+    }
+    Some(*value)
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.rules.iter().map(Rule::describe)).finish()
+    }
+}
+
+/// A field whose type is `T`, from [`field!`](crate::field).
+pub struct FieldRef<T> {
+    owner: TypeId,
+    name: &'static str,
+    label: &'static str,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T> FieldRef<T> {
+    #[doc(hidden)]
+    pub fn __new<Owner: 'static>(name: &'static str, label: &'static str, _: fn(&Owner) -> &T) -> FieldRef<T> {
+        FieldRef { owner: TypeId::of::<Owner>(), name, label, value: PhantomData }
+    }
+
+    fn name_hash(&self) -> u64 {
+        hash::text(self.name)
+    }
+}
+
+impl<T> fmt::Debug for FieldRef<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.label)
+    }
+}

@@ -1,0 +1,159 @@
+//! Type erasure: the casts that let one non-generic engine serve every type.
+#![allow(unsafe_code)]
+
+use std::alloc::{Layout, dealloc};
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::mem::transmute;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, RwLock};
+
+use super::compose::{Generate, container, shape_of};
+use super::describe::Type;
+use crate::Composer;
+
+/// A `fn(&Composer) -> T` that has forgotten `T`. Its [`Type`] remembers.
+#[derive(Clone, Copy)]
+pub(crate) struct Maker(pub(super) fn(&Composer));
+
+impl Maker {
+    pub(super) const fn new<T>(make: fn(&Composer) -> T) -> Maker {
+        // SAFETY: function pointers share one layout, and this one is cast back before it is called.
+        Maker(unsafe { transmute::<fn(&Composer) -> T, fn(&Composer)>(make) })
+    }
+}
+
+/// A value of a type known only at run time, borrowed mutably. Unlike `&mut dyn Any` it needs no
+/// vtable, which would cost build time for every composed type.
+pub(crate) struct AnyMut<'a> {
+    id: &'a TypeId,
+    value: *mut (),
+}
+
+impl<'a> AnyMut<'a> {
+    /// # Safety
+    /// `value` must be a valid and exclusive pointer, for `'a`, to the type that `id` names.
+    pub(super) unsafe fn new(id: &'a TypeId, value: *mut ()) -> AnyMut<'a> {
+        AnyMut { id, value }
+    }
+
+    pub(crate) fn get<T: 'static>(&mut self) -> &mut T {
+        assert!(*self.id == TypeId::of::<T>());
+        // SAFETY: the type was just checked, and `new`'s caller vouched for the pointer.
+        unsafe { &mut *self.value.cast() }
+    }
+}
+
+/// Moves a boxed value to `out`.
+///
+/// # Safety
+/// `out` must be valid for a write of the type that `id` names.
+pub(super) unsafe fn move_out(value: Box<dyn Any>, id: &TypeId, out: *mut ()) {
+    assert!((*value).type_id() == *id);
+    let layout = Layout::for_value(&*value);
+    let source = Box::into_raw(value).cast::<u8>();
+    // SAFETY: both sides have the type just checked. The box is freed without dropping its value,
+    // which now lives at `out`; a box of no size owns no allocation.
+    unsafe {
+        out.cast::<u8>().copy_from_nonoverlapping(source, layout.size());
+        if layout.size() != 0 {
+            dealloc(source, layout);
+        }
+    }
+}
+
+/// The `TypeId` that `T` would have with each of its lifetimes made `'static`.
+pub(crate) fn id_without_lifetimes<T: ?Sized>() -> TypeId {
+    trait Identify {
+        fn id(&self) -> TypeId
+        where
+            Self: 'static;
+    }
+    impl<T: ?Sized> Identify for PhantomData<T> {
+        fn id(&self) -> TypeId
+        where
+            Self: 'static,
+        {
+            TypeId::of::<T>()
+        }
+    }
+    // SAFETY: only a lifetime changes, on a marker that holds no data; no `T` is ever touched.
+    unsafe { transmute::<&dyn Identify, &(dyn Identify + 'static)>(&PhantomData::<T>) }.id()
+}
+
+/// A type that can be composed, or that a composed type unsizes to: a doubled `dyn Trait`.
+///
+/// # Safety
+/// `unsize` must return its argument, changed only by an unsizing coercion.
+#[diagnostic::on_unimplemented(
+    message = "nothing provides `{Self}`: it does not implement `Compose`",
+    label = "cannot be composed",
+    note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
+    note = "or register it in a profile, and use `#[compose(profile = ..)]` or `create!(c, Type)`"
+)]
+pub unsafe trait Described: 'static {
+    /// The sized type to compose: `Self`, or the double.
+    type Whole: 'static;
+    /// Describes `Whole`.
+    const TYPE: &'static Type;
+
+    /// Coerces a pointer.
+    fn unsize(whole: *mut Self::Whole) -> *mut Self;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: `unsize` is the identity.
+unsafe impl<T: Generate> Described for T {
+    type Whole = T;
+    const TYPE: &'static Type = &Type::made(T::generate, shape_of::<T>, T::__PARTS);
+
+    fn unsize(whole: *mut T) -> *mut T {
+        whole
+    }
+}
+
+/// Locks and cells are `Described` rather than `Generate`, so that they may hold a `dyn Trait`.
+macro_rules! described_locks {
+    ($($lock:ty, $whole:ty;)*) => {$(
+        // SAFETY: a lock ends in its value, so unsizing it keeps the address and takes the value's
+        // metadata. That is what these casts do; nothing is read through the pointer in between.
+        unsafe impl<T: ?Sized + Described> Described for $lock {
+            type Whole = $whole;
+            const TYPE: &'static Type = &container::<$whole>(&[T::TYPE]);
+
+            fn unsize(whole: *mut $whole) -> *mut Self {
+                T::unsize(whole as *mut T::Whole) as *mut Self
+            }
+        }
+    )*};
+}
+
+described_locks! {
+    RefCell<T>, RefCell<T::Whole>;
+    Mutex<T>, Mutex<T::Whole>;
+    RwLock<T>, RwLock<T::Whole>;
+}
+
+#[cfg(feature = "tokio")]
+described_locks! {
+    tokio::sync::Mutex<T>, tokio::sync::Mutex<T::Whole>;
+    tokio::sync::RwLock<T>, tokio::sync::RwLock<T::Whole>;
+}
+
+macro_rules! unsizing_pointers {
+    ($($function:ident: $pointer:ident,)*) => {$(
+        pub(crate) fn $function<T: ?Sized + Described>(whole: T::Whole) -> $pointer<T> {
+            let raw = $pointer::into_raw($pointer::new(whole)) as *mut T::Whole;
+            // SAFETY: `from_raw` takes a pointer from `into_raw` that was since unsized, and
+            // `Described` promises that `unsize` does nothing else.
+            unsafe { $pointer::from_raw(T::unsize(raw)) }
+        }
+    )*};
+}
+
+unsizing_pointers! {
+    unsized_box: Box,
+    unsized_rc: Rc,
+    unsized_arc: Arc,
+}

@@ -1,0 +1,35 @@
+//! Turns a seed, a configuration and a type into a value. Knows nothing of rows, fixtures or doubles.
+
+pub(crate) mod compose;
+mod composer;
+pub(crate) mod config;
+pub(crate) mod construct;
+pub(crate) mod describe;
+pub(crate) mod erased;
+pub(crate) mod error;
+mod failure;
+pub(crate) mod frame;
+mod hints;
+pub(crate) mod name;
+pub(crate) mod panics;
+pub(crate) mod probe;
+mod recursion;
+mod resolve;
+pub(crate) mod seed;
+pub(crate) mod shares;
+pub(crate) mod state;
+pub(crate) mod test_info;
+pub(crate) mod text;
+pub(crate) mod type_map;
+mod unasked;
+pub(crate) mod values;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Any error, as returned by fallible factories and by fixtures.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Locks past poison: tests panic as a matter of course, and one must not fail the next.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,71 @@
+//! Catching panics, with or without the message that the panic hook would print.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use super::error::Error;
+
+pub(crate) type Payload = Box<dyn Any + Send>;
+
+thread_local! {
+    static QUIET: Cell<bool> = const { Cell::new(false) };
+    static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Runs `work`, catching a panic after the hook has printed it.
+pub(crate) fn catch(work: &mut dyn FnMut()) -> Result<(), Payload> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+}
+
+/// Runs `work`, catching a panic that the hook does not print.
+pub(crate) fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, Payload> {
+    let was_quiet = set_quiet(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    set_quiet(was_quiet);
+    result
+}
+
+/// Sets whether this thread's panics go unprinted, and returns the setting that it replaces.
+pub(crate) fn set_quiet(quiet: bool) -> bool {
+    static HOOK: Once = Once::new();
+    // The hook cannot be changed while this thread unwinds.
+    if !HOOK.is_completed() && !std::thread::panicking() {
+        HOOK.call_once(wrap_hook);
+    }
+    QUIET.replace(quiet)
+}
+
+fn wrap_hook() {
+    let previous = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        let _ = LOCATION.try_with(|last| last.set(info.location().map(ToString::to_string)));
+        if !QUIET.get() {
+            previous(info);
+        }
+    }));
+}
+
+/// Where this thread last panicked, if that has not been asked since.
+pub(crate) fn take_location() -> Option<String> {
+    LOCATION.try_with(Cell::take).ok().flatten()
+}
+
+pub(crate) fn message(payload: &Payload) -> String {
+    if let Some(text) = payload.downcast_ref::<&str>() {
+        (*text).to_owned()
+    } else if let Some(text) = payload.downcast_ref::<String>() {
+        text.clone()
+    } else if let Some(error) = payload.downcast_ref::<Error>() {
+        error.to_string()
+    } else {
+        "a panic whose payload is not text".to_owned()
+    }
+}
+
+/// Unwinds through factories to the test's runner, as no failure to compose.
+pub(crate) enum Signal {
+    Skip(String),
+    TimedOut,
+}

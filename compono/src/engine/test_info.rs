@@ -1,0 +1,172 @@
+//! The test that the current thread runs: its name, its seed, and faults noticed on its behalf.
+
+use std::any::Any;
+use std::backtrace::Backtrace;
+use std::cell::RefCell;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, ThreadId};
+
+use super::lock;
+use super::seed::env::Env;
+use super::seed::{self, hash, replay};
+use super::state::Origin;
+use super::type_map::Index;
+
+/// How many faults one test keeps.
+const MAX_FAULTS: usize = 10;
+
+thread_local! {
+    static CURRENT: RefCell<Option<Arc<TestInfo>>> = const { RefCell::new(None) };
+}
+
+pub(crate) struct TestInfo {
+    name: Option<Arc<str>>,
+    thread: ThreadId,
+    /// Set by a composed test, whose runner does the reporting. The engine does not look inside.
+    pub(crate) runner: Option<Arc<dyn Any + Send + Sync>>,
+    pub(crate) seed: OnceLock<u64>,
+    /// Whether this is a test's row source, rather than one of its rows.
+    pub(crate) is_source: bool,
+    composers: AtomicU64,
+    failed_to_compose: AtomicBool,
+    any_fault: AtomicBool,
+    faults: Mutex<Vec<String>>,
+}
+
+impl TestInfo {
+    pub(crate) fn new(name: Option<Arc<str>>, runner: Option<Arc<dyn Any + Send + Sync>>) -> TestInfo {
+        TestInfo {
+            is_source: false,
+            name,
+            thread: thread::current().id(),
+            // A composed test's own composer is its first.
+            composers: AtomicU64::new(u64::from(runner.is_some())),
+            runner,
+            seed: OnceLock::new(),
+            failed_to_compose: AtomicBool::new(false),
+            any_fault: AtomicBool::new(false),
+            faults: Mutex::new(Vec::new()),
+        }
+    }
+
+    pub(crate) fn current() -> Arc<TestInfo> {
+        CURRENT.with_borrow_mut(|current| {
+            current.get_or_insert_with(|| Arc::new(TestInfo::new(thread_test_name().map(Arc::from), None))).clone()
+        })
+    }
+
+    pub(crate) fn replace_current(test: Option<Arc<TestInfo>>) -> Option<Arc<TestInfo>> {
+        CURRENT.replace(test)
+    }
+
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The seed of the next composer or double that has none pinned.
+    pub(crate) fn next_seed(&self, env: &Env) -> u64 {
+        let test_seed = *self.seed.get_or_init(|| {
+            let name_hash = hash::text(self.name().unwrap_or_default());
+            if self.is_source {
+                return seed::of_source(env, name_hash);
+            }
+            let seed = seed::unpinned(env, name_hash, 0, earlier_namesakes(name_hash));
+            // A plain test may fail by returning `Err`, which nothing here can see. So this is printed
+            // now, where the runner shows it only on failure.
+            if self.runner.is_none() {
+                eprintln!("Seed: {seed}");
+                if let Some(name) = self.name() {
+                    eprintln!("Replay: {}", replay::command(name, Some(seed), None));
+                }
+            }
+            seed
+        });
+        match self.composers.fetch_add(1, Relaxed) {
+            0 => test_seed,
+            later => hash::nth(!test_seed, later),
+        }
+    }
+
+    /// The seed that replays a composer: its test's, if its own was derived from that.
+    pub(crate) fn replay_seed(&self, origin: &Origin) -> u64 {
+        match self.seed.get() {
+            Some(test_seed) if origin.config.seed.is_none() => *test_seed,
+            _ => origin.seed,
+        }
+    }
+
+    pub(super) fn announce_pinned(&self, origin: &Origin) {
+        if self.runner.is_none() && origin.config.seed.is_some() {
+            eprintln!("Seed: {} (pinned)", origin.seed);
+        }
+    }
+
+    pub(super) fn note_failure_to_compose(&self) {
+        self.failed_to_compose.store(true, Relaxed);
+    }
+
+    pub(crate) fn failed_to_compose(&self) -> bool {
+        self.failed_to_compose.load(Relaxed)
+    }
+
+    /// Keeps a failure that is about to unwind somewhere the test may never hear of it.
+    pub(crate) fn note_fault(&self, message: &str) {
+        if lock(&self.faults).len() < MAX_FAULTS && !self.is_on_own_task() {
+            lock(&self.faults).push(message.to_owned());
+            self.any_fault.store(true, Release);
+        }
+    }
+
+    pub(crate) fn take_faults(&self) -> Vec<String> {
+        match self.any_fault.swap(false, Acquire) {
+            true => std::mem::take(&mut lock(&self.faults)),
+            false => Vec::new(),
+        }
+    }
+
+    /// Fails a plain test that has faults. A composed test's runner does that for itself.
+    #[inline]
+    pub(crate) fn raise_faults(&self) {
+        if self.any_fault.load(Acquire) && self.runner.is_none() && self.is_on_own_task() {
+            let report = self.take_faults().join("\n\n");
+            match thread::panicking() {
+                true => eprintln!("Also, on another thread or task: {report}"),
+                false => panic!("On another thread or task: {report}"),
+            }
+        }
+    }
+
+    /// Whether a panic here unwinds into the test's body.
+    fn is_on_own_task(&self) -> bool {
+        if thread::current().id() != self.thread {
+            return false;
+        }
+        // A single-threaded runtime polls spawned tasks on this thread and swallows their panics, and
+        // only the stack shows that. Both tokio and async-task poll from `task::raw`. A stack with no
+        // names proves nothing, so it counts as another task.
+        let stack = Backtrace::force_capture().to_string();
+        stack.contains("compono::") && !stack.contains("task::raw::")
+    }
+}
+
+/// Both runners name a test's thread after the test.
+pub(crate) fn thread_test_name() -> Option<String> {
+    let is_path = |name: &&str| name.chars().all(|c| !c.is_ascii() || c.is_alphanumeric() || "_:#".contains(c));
+    thread::current().name().filter(|name| *name != "main").filter(is_path).map(str::to_owned)
+}
+
+/// How many threads of this name came before: workers share a name, but must not share values.
+fn earlier_namesakes(name_hash: u64) -> u64 {
+    static SEEN: Mutex<Option<(Index, Vec<u64>)>> = Mutex::new(None);
+    let mut seen = lock(&SEEN);
+    let (index, counts) = seen.get_or_insert_default();
+    let at = index.find(name_hash, &|_| true).unwrap_or_else(|| {
+        index.insert(name_hash, counts.len());
+        counts.push(0);
+        counts.len() - 1
+    });
+    counts[at] += 1;
+    counts[at] - 1
+}

@@ -1,0 +1,77 @@
+//! Finds shared values that nothing asked for, whose test would pass for no reason.
+
+use std::rc::Rc;
+
+use super::describe::{Kind, Type};
+use super::frame::Composer;
+use super::shares::Offer;
+
+impl Composer {
+    /// Notes that this node did not ask for all that its type could have.
+    #[inline]
+    pub(crate) fn note_untaken(&self) {
+        let shares = &self.state().shares;
+        if shares.any_watched.get() {
+            let mut untaken = shares.untaken.borrow_mut();
+            if !untaken.iter().any(|known| known.id == self.ty.id) {
+                untaken.push(self.ty);
+            }
+        }
+    }
+
+    /// A complaint about each watched share that nothing asked for, or might have.
+    pub(crate) fn unasked_shares(&self) -> Vec<String> {
+        let offers = self.state().shares.offers.borrow();
+        let mut complaints = Vec::new();
+        for (at, offer) in offers.iter().enumerate() {
+            let of_this_share = |other: &&Offer| Rc::ptr_eq(&other.share, &offer.share);
+            if !offer.share.watched.get()
+                || offer.share.asked.get()
+                || offers[..at].iter().any(|other| of_this_share(&other))
+                || offers.iter().filter(of_this_share).any(|served| self.might_have_asked(served))
+            {
+                continue;
+            }
+            let wanted = match offer.share.name {
+                Some(name) if offer.share.by_name => format!("a field or argument named `{name}` of that type"),
+                _ => "a field or argument of that type".to_owned(),
+            };
+            complaints.push(format!(
+                "Nothing asked for the shared {}, so what the test asserts of it proves nothing.\n\
+                 Give the system under test {wanted}, or remove #[shared].",
+                offer.describe()
+            ));
+        }
+        complaints
+    }
+
+    fn might_have_asked(&self, offer: &Offer) -> bool {
+        let wanted_name = offer.share.name.filter(|_| offer.share.by_name);
+        // A cut collection or option does not know here what it was called.
+        let untaken = self.state().shares.untaken.borrow();
+        let mut pending: Vec<(&Type, bool)> = untaken.iter().map(|ty| (*ty, true)).collect();
+        let mut seen = Vec::new();
+        while let Some((ty, name_fits)) = pending.pop() {
+            if seen.contains(&(ty.id, name_fits)) {
+                continue;
+            }
+            seen.push((ty.id, name_fits));
+            let shape = (ty.shape)();
+            let parts = ty.parts.iter().map(|part| (*part, name_fits));
+            let fields = shape.fields.iter().map(|field| match field.numbered {
+                true => (field.ty, name_fits && shape.kind == Kind::Wrapper),
+                false => (field.ty, wanted_name == Some(field.name.text)),
+            });
+            for (child, name_fits) in parts.chain(fields) {
+                if child.id == offer.id && (name_fits || wanted_name.is_none()) {
+                    return true;
+                }
+                if self.has_factory(child) || (child.shape)().kind == Kind::Constructed {
+                    return true;
+                }
+                pending.push((child, name_fits));
+            }
+        }
+        false
+    }
+}

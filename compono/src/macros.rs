@@ -1,0 +1,84 @@
+//! The function-like macros. Each passes `$crate` on, so that a renamed dependency needs no option.
+
+/// Composes any type that can be resolved, whether or not it is [`Compose`](crate::Compose).
+///
+/// ```
+/// use compono::{Composer, create};
+///
+/// struct Port(u16);
+///
+/// let c = Composer::builder().register(|_| Port(8080)).build();
+/// let ports = create!(c, Vec<Option<Port>>);
+/// assert_eq!(ports[2].as_ref().unwrap().0, 8080);
+/// ```
+#[macro_export]
+macro_rules! create {
+    ($composer:expr, $type:ty $(,)?) => {
+        $composer.__create::<$type>($crate::__private::__describe!($crate, $type))
+    };
+}
+
+/// As [`create!`], but gives a `Result` with an [`Error`](crate::Error) in place of a panic.
+///
+/// ```
+/// struct Port(u16);
+///
+/// assert!(compono::try_create!(compono::Composer::new(), Port).is_err());
+/// ```
+#[macro_export]
+macro_rules! try_create {
+    ($composer:expr, $type:ty $(,)?) => {
+        $composer.__try_create::<$type>($crate::__private::__describe!($crate, $type))
+    };
+}
+
+/// Names a field of a struct for [`Builder::field`](crate::Builder::field). The compiler checks it.
+///
+/// ```
+/// use compono::{Compose, Composer, field};
+///
+/// #[derive(Compose)]
+/// struct Customer { age: u8 }
+///
+/// let c = Composer::builder().field(field!(Customer.age), |_| 40).build();
+/// assert_eq!(c.create::<Customer>().age, 40);
+/// ```
+#[macro_export]
+macro_rules! field {
+    ($($field:tt)*) => {
+        $crate::__private::__field_of!($crate, $($field)*)
+    };
+}
+
+/// Makes a factory from a constructor, whose arguments are composed.
+///
+/// A path takes a function that is not generic and has at most 12 arguments. A closure takes any number, and
+/// gives them the names that named rules and `by_name` go by. A constructor that returns a `Result` is for
+/// [`try_register`](crate::Builder::try_register): on `Err` it gets new arguments, up to 1,000 times.
+///
+/// ```
+/// use compono::{Composer, construct, create};
+///
+/// struct Stay { first: u32, last: u32 }
+///
+/// impl Stay {
+///     fn try_new(first: u32, last: u32) -> Result<Stay, &'static str> {
+///         if first < last { Ok(Stay { first, last }) } else { Err("ends before it starts") }
+///     }
+/// }
+///
+/// struct Guest(String);
+///
+/// let c = Composer::builder()
+///     .try_register(construct!(Stay::try_new))
+///     .register(construct!(|name: &str| Guest(name.to_uppercase())))
+///     .build();
+/// let (stay, guest) = create!(c, (Stay, Guest));
+/// assert!(stay.first < stay.last && guest.0.starts_with("NAME_"));
+/// ```
+#[macro_export]
+macro_rules! construct {
+    ($($constructor:tt)*) => {
+        $crate::__private::__construct!($crate, $($constructor)*)
+    };
+}

@@ -1,0 +1,26 @@
+//! What expansions import with a glob. Not a public API.
+
+pub use compono_macros::{__construct, __describe, __field as __field_of, __supertrait};
+
+pub use crate::engine::compose::Generate as __Generate;
+pub use crate::engine::config::profile::profile as __profile;
+pub use crate::engine::construct::{
+    Call as __Call, CallOnce as _, Constructor as __Constructor, SettleDebug as _, SettleDisplay as _,
+    SettleError as _, SettleOpaque as _, SettleValue as _, constructed as __constructed, factory as __factory,
+    infer as __infer, name as __name,
+};
+pub use crate::engine::describe::{
+    Kind as __Kind, Shape as __Shape, Type as __Type, field as __field, variant as __variant,
+};
+pub use crate::engine::erased::Described as __Described;
+pub use crate::engine::probe::{Fallback as _, Probe as __Probe};
+pub use crate::engine::values::constraints::FromLiteral as __FromLiteral;
+pub use crate::engine::values::strings::Owned as __Owned;
+pub use crate::runner::{Run as __Run, Table as __Table, Test as __Test};
+pub use crate::testing::entry::{
+    run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_plain as __run_plain,
+    run_test as __run_test,
+};
+pub use crate::testing::fixtures::local::NotPortable as _;
+pub use crate::testing::rows::source::{Argument as __Argument, PlainStage as _, Stage as __Stage};
+pub use crate::{BoxError as __BoxError, Case as __Case, Composer as __Composer};

@@ -1,0 +1,197 @@
+//! How a run supplies its parameters.
+
+use std::any::{Any, TypeId, type_name};
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::panic::resume_unwind;
+use std::rc::Rc;
+
+use super::run::Run;
+use crate::engine::describe::{Kind, Type};
+use crate::engine::error::{Error, ErrorKind};
+use crate::engine::frame::Step;
+use crate::engine::probe::AsDebug;
+use crate::engine::shares::{Content, Offer, Served, Share, View, cloning};
+use crate::engine::{lock, text};
+use crate::{Compose, Composer};
+
+impl Run {
+    /// Composes the parameter of this name.
+    pub fn parameter<T: Compose>(&self, name: &'static str) -> T {
+        self.__parameter(name, T::TYPE, None)
+    }
+
+    /// Takes this row's values, as the tuple that was given to [`Table::feed`](crate::runner::Table::feed).
+    ///
+    /// # Panics
+    /// If they are of another type, or were taken before.
+    pub fn row<Values: 'static>(&self) -> Values {
+        match self.values.take().map(|values| values.downcast()) {
+            Some(Ok(values)) => *values,
+            _ => panic!("this run has no row of type `{}`", type_name::<Values>()),
+        }
+    }
+
+    /// Shows an argument in the report, should the run fail.
+    pub fn show(&self, name: &'static str, value: &dyn Debug) {
+        let text = text::brief(value);
+        lock(&self.record.notes).arguments.push((name, text));
+    }
+
+    /// Declares a parameter that every request for `T` gets a clone of, or with `by_name` only requests of
+    /// this name. Declare all before taking any, so that they see each other.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use compono::runner::Test;
+    ///
+    /// Test::new(module_path!(), "shares").run(|run| {
+    ///     let ledger = run.share::<Arc<String>>("ledger", false);
+    ///     let (ledger, seen) = (ledger.get(), run.parameter::<Arc<String>>("seen"));
+    ///     run.ready();
+    ///     assert!(Arc::ptr_eq(&ledger, &seen));
+    /// }).unwrap();
+    /// ```
+    pub fn share<T: Compose + Clone>(&self, name: &'static str, by_name: bool) -> Shared<'_, T> {
+        self.__share(name, by_name, T::TYPE)
+    }
+
+    fn declare(&self, share: &Rc<Share>, id: TypeId, type_name: &'static str, view: View) {
+        let offer = Offer { id, type_name, share: share.clone(), view };
+        let second = offer.clone();
+        if let Some(first) = self.composer().offer(offer) {
+            let explanation = format!(
+                "{} and {} are both shared as the same type. Keep one, or write #[shared(by_name)].",
+                first.describe(),
+                second.describe()
+            );
+            resume_unwind(Box::new(Error::new(ErrorKind::Conflict, "cannot share a type twice", explanation)));
+        }
+    }
+
+    fn declare_own(&self, share: Rc<Share>, ty: &'static Type, view: View) -> Rc<Share> {
+        self.declare(&share, ty.id, (ty.name)(), view);
+        if share.by_name || ty.kind() == Kind::Double || holds_trait_object(ty) {
+            self.composer().watch(&share);
+        }
+        share
+    }
+}
+
+/// Whether this is a pointer to a `dyn Trait`, perhaps through a lock.
+fn holds_trait_object(ty: &Type) -> bool {
+    (ty.name)().split('<').skip(1).take(2).any(|argument| argument.starts_with("dyn "))
+}
+
+/// A shared parameter, from [`Run::share`].
+pub struct Shared<'a, T> {
+    run: &'a Run,
+    share: Rc<Share>,
+    ty: &'static Type,
+    value: PhantomData<fn() -> T>,
+}
+
+impl<T: Clone + 'static> Shared<'_, T> {
+    /// Also serves requests for `U`, such as a pointer to a trait object.
+    #[must_use]
+    pub fn serving<U: 'static>(self, convert: fn(T) -> U) -> Self {
+        let view = move |value: &dyn Any| Box::new(convert(own::<T>(value))) as Box<dyn Any>;
+        self.run.declare(&self.share, TypeId::of::<U>(), type_name::<U>(), Rc::new(view));
+        self.run.composer().watch(&self.share);
+        self
+    }
+
+    /// A clone of the value, which is made now if nothing needed it before.
+    pub fn get(&self) -> T {
+        own(&*self.run.composer().force(&self.share).expect("a parameter is not taken while it is being made"))
+    }
+
+    /// Shares `value`, in place of a composed one. Call it before anything asks for the type.
+    pub fn give(&self, value: T) -> T {
+        self.share.content.replace(Content::Ready(Rc::new(value.clone())));
+        value
+    }
+
+    /// Changes the value once it is composed, before anything gets it.
+    #[must_use]
+    pub fn with(self, set: fn(&mut T)) -> Self {
+        let (name, by_name, ty) = (self.share.name.unwrap_or_default(), self.share.by_name, self.ty);
+        self.share.content.replace(Content::Pending(Box::new(move |c| {
+            let mut value = compose_shared(c, name, by_name, ty);
+            set(&mut value);
+            Rc::new(value)
+        })));
+        self
+    }
+
+    /// Fails any request that comes before [`give`](Self::give).
+    #[doc(hidden)]
+    pub fn __awaited(self) -> Self {
+        self.share.content.replace(Content::Awaited);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn __compose(&self) -> T {
+        self.share.content.replace(Content::Making);
+        compose_shared(self.run.composer(), self.share.name.unwrap_or_default(), self.share.by_name, self.ty)
+    }
+
+    #[doc(hidden)]
+    pub fn __serving_all(self, served: &[Served]) -> Self {
+        for served in served {
+            self.run.declare(&self.share, served.id, (served.name)(), Rc::new(served.view));
+        }
+        self
+    }
+}
+
+fn own<T: Clone + 'static>(value: &dyn Any) -> T {
+    value.downcast_ref::<T>().expect("a share holds its own type").clone()
+}
+
+fn compose_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> T {
+    c.named(name, ty, Step::Shared { by_name }, None)
+}
+
+impl<T> Debug for Shared<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Shared").field(&self.share.name).finish()
+    }
+}
+
+/// What generated code calls.
+#[doc(hidden)]
+impl Run {
+    pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, debug: AsDebug<T>) -> T {
+        let value = self.composer().named(name, ty, Step::Parameter, None);
+        if let Some(debug) = debug {
+            self.show(name, debug(&value));
+        }
+        value
+    }
+
+    pub fn __show<T>(&self, name: &'static str, value: &T, debug: AsDebug<T>) {
+        if let Some(debug) = debug {
+            self.show(name, debug(value));
+        }
+    }
+
+    pub fn __share<T: Clone + 'static>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
+        let content = Content::Pending(Box::new(move |c| Rc::new(compose_shared::<T>(c, name, by_name, ty))));
+        let share = self.declare_own(Share::new(Some(name), by_name, content), ty, Rc::new(cloning::<T>));
+        Shared { run: self, share, ty, value: PhantomData }
+    }
+
+    /// Which `#[case]` attribute to take values from; past the last for a row from the source.
+    pub fn __case(&self) -> usize {
+        self.session.test.inline_index.unwrap_or(usize::MAX)
+    }
+
+    pub fn __current() -> Rc<Run> {
+        Run::current().expect(
+            "an attribute below #[compose] moved the test's body to another thread, where its values cannot follow. \
+             For a time limit, use #[compose(timeout = ..)]",
+        )
+    }
+}

@@ -1,0 +1,143 @@
+//! Turns whatever `rows` is into an iterator of cases.
+//!
+//! The expansion passes it through `awaited`, `tried` and `iterated`. Each is an inherent method of
+//! [`Stage`] where it applies, and otherwise a trait method that does the plain thing.
+
+use std::fmt::Debug;
+use std::future::poll_fn;
+
+use futures_core::Stream;
+
+use super::case::Case;
+use super::table::Table;
+
+/// A source on its way to being an iterator.
+pub struct Stage<T>(pub T);
+
+#[allow(missing_docs)]
+impl<F: Future> Stage<F> {
+    pub fn awaited(self, table: &Table<'_>) -> Stage<F::Output> {
+        Stage(table.block_on(self.0))
+    }
+}
+
+#[allow(missing_docs)]
+impl<T, E: Debug> Stage<Result<T, E>> {
+    pub fn tried(self, _: &Table<'_>) -> Stage<T> {
+        Stage(self.0.unwrap_or_else(|error| Table::fail(&error)))
+    }
+}
+
+#[allow(missing_docs)]
+impl<S: Stream> Stage<S> {
+    pub fn iterated(self, table: &Table<'_>) -> impl Iterator<Item = S::Item> {
+        let mut stream = Box::pin(self.0);
+        std::iter::from_fn(move || table.block_on(poll_fn(|context| stream.as_mut().poll_next(context))))
+    }
+}
+
+/// The stages that do not apply.
+#[allow(missing_docs)]
+pub trait PlainStage<T>: Sized {
+    fn awaited(self, _: &Table<'_>) -> Self {
+        self
+    }
+
+    fn tried(self, _: &Table<'_>) -> Self {
+        self
+    }
+
+    fn iterated(self, _: &Table<'_>) -> T;
+}
+
+impl<T> PlainStage<T> for Stage<T> {
+    fn iterated(self, _: &Table<'_>) -> T {
+        self.0
+    }
+}
+
+/// A value that a `#[case]` parameter of type `T` takes.
+#[diagnostic::on_unimplemented(
+    message = "this row gives a `{Self}` where its `#[case]` parameter is a `{T}`",
+    label = "expected `{T}`",
+    note = "rows are not converted, except from a string literal to a `String`"
+)]
+pub trait Argument<T> {
+    /// The value.
+    fn into_argument(self) -> T;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Argument<T> for T {
+    fn into_argument(self) -> T {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Argument<String> for &'static str {
+    fn into_argument(self) -> String {
+        self.to_owned()
+    }
+}
+
+/// An item of a row source, for `#[case]` parameters of the types in the tuple `Values`: a tuple, a
+/// single value, or a [`Case`] or `Result` of one. `How` is inferred.
+#[diagnostic::on_unimplemented(
+    message = "a row of type `{Self}` does not fit the `#[case]` parameters `{Values}`",
+    label = "these rows do not fit",
+    note = "give one value for each `#[case]` parameter, in order: a tuple, a single value, or a `Case` of one"
+)]
+pub trait IntoRow<Values, How> {
+    #[doc(hidden)]
+    fn into_row(self) -> Case<Values>;
+}
+
+/// The ways in which an item can be a row.
+pub mod how {
+    #![allow(missing_docs)]
+    pub struct Single;
+    pub struct Tuple;
+    pub struct InCase<How>(How);
+    pub struct InResult<How>(How);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, Item: Argument<T>> IntoRow<(T,), how::Single> for Item {
+    fn into_row(self) -> Case<(T,)> {
+        Case::new((self.into_argument(),))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Values, How, Item: IntoRow<Values, How>> IntoRow<Values, how::InCase<How>> for Case<Item> {
+    fn into_row(self) -> Case<Values> {
+        Case { values: self.values.into_row().values, settings: self.settings }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Values, How, Item: IntoRow<Values, How>, E: Debug> IntoRow<Values, how::InResult<How>> for Result<Item, E> {
+    fn into_row(self) -> Case<Values> {
+        self.unwrap_or_else(|error| Table::fail(&error)).into_row()
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $first_item:ident $($value:ident $item:ident)*) => {
+        tuples!(@one $first $first_item $($value $item)*);
+        tuples!($($value $item)*);
+    };
+    (@one $($value:ident $item:ident)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($value, $item: Argument<$value>),*> IntoRow<($($value,)*), how::Tuple> for ($($item,)*) {
+            #[allow(non_snake_case)]
+            fn into_row(self) -> Case<($($value,)*)> {
+                let ($($item,)*) = self;
+                Case::new(($($item.into_argument(),)*))
+            }
+        }
+    };
+}
+tuples!(A A1 B B1 C C1 D D1 E E1 F F1 G G1 H H1 I I1 J J1 K K1 L L1);

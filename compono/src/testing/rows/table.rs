@@ -1,0 +1,92 @@
+//! What a row source feeds its rows to.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
+use std::fmt::{self, Debug};
+use std::panic::resume_unwind;
+use std::pin::pin;
+use std::sync::Arc;
+
+use super::case::Settings;
+use super::source::IntoRow;
+use crate::engine::panics::{self, Signal};
+use crate::engine::test_info::TestInfo;
+use crate::testing::executor::Executor;
+use crate::testing::fixtures::{self, Fixtures};
+use crate::testing::session::{Body, Row, Session};
+
+/// Takes rows from a source, and runs each at once. See [`Test::run_rows`](crate::runner::Test::run_rows).
+pub struct Table<'a> {
+    session: &'a Arc<Session>,
+    body: &'a Body<'a>,
+    next_index: Cell<u64>,
+    fixtures: OnceCell<Fixtures>,
+    executor: OnceCell<Executor>,
+}
+
+/// The error that a source gave in place of rows.
+struct SourceError(String);
+
+impl<'a> Table<'a> {
+    /// Runs `source`, and tells the session if that failed.
+    pub(crate) fn read(session: &'a Arc<Session>, body: &'a Body<'a>, source: &dyn Fn(&Table<'_>)) {
+        let table =
+            Table { session, body, next_index: Cell::new(0), fixtures: OnceCell::new(), executor: OnceCell::new() };
+        let mut info = session.test_info();
+        info.is_source = true;
+        TestInfo::replace_current(Some(Arc::new(info)));
+        let Err(payload) = panics::catch(&mut || source(&table)) else {
+            return;
+        };
+        if let Some(Signal::Skip(reason)) = payload.downcast_ref() {
+            return session.skip_all(reason);
+        }
+        // A source passes a fixture's error on in any form it likes, so the fixtures remember a skip.
+        if let Some(reason) = table.fixtures.get().and_then(Fixtures::skipped) {
+            return session.skip_all(&reason);
+        }
+        session.fail_source(&match payload.downcast_ref() {
+            Some(SourceError(error)) => format!("returned Err: {error}"),
+            None => format!("panicked: {}", fixtures::with_tokio_hint(panics::message(&payload))),
+        });
+    }
+
+    /// Runs the test once for each of `rows`. `Values` is the tuple that [`Run::row`](crate::runner::Run::row) takes.
+    pub fn feed<Values: 'static, How>(&self, rows: impl IntoIterator<Item: IntoRow<Values, How>>) {
+        let mut rows = rows.into_iter();
+        while let Some(item) = rows.next() {
+            let case = item.into_row();
+            if !self.run(Box::new(case.values), case.settings, rows.size_hint()) {
+                break;
+            }
+        }
+    }
+
+    fn run(&self, values: Box<dyn Any>, settings: Settings, (least, most): (usize, Option<usize>)) -> bool {
+        let index = self.next_index.replace(self.next_index.get() + 1);
+        let rows_left = most.filter(|most| *most == least);
+        self.session.run_row(Row { index, settings, rows_left }, Some(values), self.body)
+    }
+
+    /// Runs a source that reads shared fixtures.
+    pub fn with_fixtures<'t, T>(&'t self, source: impl AsyncFnOnce(&'t Fixtures) -> T) -> T {
+        let fixtures = self.fixtures.get_or_init(|| Fixtures::of_source(self.session.place.clone()));
+        // A connection that the source opens in a fixture's pool must outlive the source.
+        self.executor.get_or_init(Executor::shared).block_on(pin!(source(fixtures)))
+    }
+
+    /// Waits for a future, outside any row's runtime.
+    pub fn block_on<T>(&self, future: impl Future<Output = T>) -> T {
+        self.executor.get_or_init(Executor::private).block_on(pin!(future))
+    }
+
+    pub(super) fn fail(error: &dyn Debug) -> ! {
+        resume_unwind(Box::new(SourceError(format!("{error:?}"))))
+    }
+}
+
+impl Debug for Table<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("rows_read", &self.next_index.get()).finish_non_exhaustive()
+    }
+}
