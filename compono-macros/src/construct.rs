@@ -3,12 +3,11 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
-use syn::{Expr, ExprClosure, Pat};
 
 use crate::describe::{Supply, describe};
 use crate::errors::error;
-use crate::runtime::{Runtime, local};
-use crate::tokens::{bare_expr, first_span, unraw};
+use crate::runtime::{Runtime, local, local_at};
+use crate::syntax::{Expr, first_span, unraw};
 
 /// How many arguments the runtime pads a path's to.
 const PADDED_ARGUMENTS: usize = 12;
@@ -27,25 +26,21 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
 /// An expression for the factory that calls `constructor`.
 pub(crate) fn factory(constructor: &Expr) -> syn::Result<TokenStream> {
     let (function, composer, draw) = (local("__function"), local("__composer"), local("__draw"));
-    let call = match bare_expr(constructor) {
-        Expr::Closure(closure) => {
-            let arguments = named_arguments(closure, &draw)?;
-            quote!(#function(#(#arguments),*))
-        }
-        Expr::Path(_) => {
-            let (probes, positions) = (local("__probes"), (0..PADDED_ARGUMENTS).map(Literal::usize_unsuffixed));
-            let function = proc_macro2::Ident::new("__function", function.span().located_at(first_span(constructor)));
-            quote_spanned!(first_span(constructor)=> {
-                let #probes = __infer(&#function);
-                __Constructor::construct(&#function, (#(#probes.#positions.argument(#draw),)*))
-            })
-        }
-        other => {
-            return error(
-                other,
-                "give a constructor's path, such as `Service::new`, or a closure whose arguments have types",
-            );
-        }
+    let call = if constructor.is_closure() {
+        let arguments = named_arguments(constructor, &draw)?;
+        quote!(#function(#(#arguments),*))
+    } else if constructor.is_path() {
+        let (probes, positions) = (local("__probes"), (0..PADDED_ARGUMENTS).map(Literal::usize_unsuffixed));
+        let function = local_at("__function", constructor);
+        quote_spanned!(first_span(constructor)=> {
+            let #probes = __infer(&#function);
+            __Constructor::construct(&#function, (#(#probes.#positions.argument(#draw),)*))
+        })
+    } else {
+        return error(
+            constructor,
+            "give a constructor's path, such as `Service::new`, or a closure whose arguments have types",
+        );
     };
     Ok(quote!({
         let #function = #constructor;
@@ -53,22 +48,18 @@ pub(crate) fn factory(constructor: &Expr) -> syn::Result<TokenStream> {
     }))
 }
 
-fn named_arguments(closure: &ExprClosure, draw: &proc_macro2::Ident) -> syn::Result<Vec<TokenStream>> {
+fn named_arguments(closure: &Expr, draw: &proc_macro2::Ident) -> syn::Result<Vec<TokenStream>> {
     let mut arguments = Vec::new();
-    for (position, input) in closure.inputs.iter().enumerate() {
-        let Pat::Type(typed) = input else {
+    for (position, input) in closure.closure_inputs()?.iter().enumerate() {
+        let Some(written_type) = &input.ty else {
             return error(input, "this argument needs a type, to say what to compose: `name: String`");
         };
-        let supply = Supply::of(&typed.ty);
-        let ty = supply.composed(&typed.ty);
-        let name = match &*typed.pat {
-            Pat::Ident(pattern) => unraw(&pattern.ident),
-            _ => format!("argument{position}"),
-        };
-        let description = describe(ty);
+        let supply = Supply::of(written_type);
+        let ty = supply.composed(written_type);
+        let (name, description) = (input.ident().map_or_else(|| format!("argument{position}"), unraw), describe(ty));
         arguments.push(match supply {
             Supply::Composer => quote!(#draw.composer()),
-            _ => supply.lend(&typed.ty, &quote!(#draw.named::<#ty>(&const { __name(#name) }, #description))),
+            _ => supply.lend(written_type, &quote!(#draw.named::<#ty>(&const { __name(#name) }, #description))),
         });
     }
     Ok(arguments)

@@ -6,7 +6,7 @@ use syn::Type;
 use syn::parse::{ParseStream, Parser};
 
 use crate::runtime::Runtime;
-use crate::tokens::{bare, first_span, spelling};
+use crate::syntax::{bare, first_span, spelling};
 
 /// `__describe!($crate, Type)`.
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
@@ -136,9 +136,9 @@ fn is_unsized(ty: &Type) -> bool {
 /// How a parameter or a constructor's argument is supplied.
 pub(crate) enum Supply {
     Value,
-    /// A reference to an owner of this type, which is kept alive.
+    /// A reference to an owner that is kept alive: of this type, or else of the type referred to.
     Borrowed {
-        owner: Box<Type>,
+        owner: Option<Box<Type>>,
         mutable: bool,
     },
     Composer,
@@ -152,7 +152,7 @@ impl Supply {
         }
         let target = bare(&reference.elem);
         let name = spelling(target).filter(|(_, arguments)| arguments.is_empty()).map(|(name, _)| name);
-        let span = first_span(target);
+        let (span, mutable) = (first_span(target), reference.mutability.is_some());
         let owner = match (target, name.as_deref()) {
             (_, Some("Composer")) => return Supply::Composer,
             (Type::Slice(slice), _) => {
@@ -163,16 +163,16 @@ impl Supply {
             (_, Some("str")) => quote_spanned!(span=> ::std::string::String),
             // By trait, since a user's own `Path` is its own owner.
             (_, Some("Path" | "OsStr" | "CStr")) => quote_spanned!(span=> <#target as __Owned>::Owner),
-            _ => target.to_token_stream(),
+            _ => return Supply::Borrowed { owner: None, mutable },
         };
-        let owner = syn::parse2(owner).unwrap_or_else(|_| target.clone());
-        Supply::Borrowed { owner: Box::new(owner), mutable: reference.mutability.is_some() }
+        Supply::Borrowed { owner: syn::parse2(owner).ok(), mutable }
     }
 
     /// The type to compose for a parameter of type `ty`.
     pub(crate) fn composed<'a>(&'a self, ty: &'a Type) -> &'a Type {
-        match self {
-            Supply::Borrowed { owner, .. } => owner,
+        match (self, bare(ty)) {
+            (Supply::Borrowed { owner: Some(owner), .. }, _) => owner,
+            (Supply::Borrowed { .. }, Type::Reference(reference)) => &reference.elem,
             _ => ty,
         }
     }

@@ -6,7 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Member, Token, Type};
 
 use crate::runtime::Runtime;
-use crate::tokens::{spelling, unraw};
+use crate::syntax::{spelling, unraw};
 
 pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let parse = |input: ParseStream<'_>| {

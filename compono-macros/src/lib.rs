@@ -9,7 +9,7 @@ mod errors;
 mod field;
 mod options;
 mod runtime;
-mod tokens;
+mod syntax;
 
 use proc_macro::TokenStream;
 

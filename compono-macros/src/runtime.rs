@@ -32,3 +32,8 @@ impl Runtime {
 pub(crate) fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
 }
+
+/// As [`local`], with errors about it shown at some of the user's tokens.
+pub(crate) fn local_at(name: &str, place: &dyn quote::ToTokens) -> Ident {
+    Ident::new(name, Span::mixed_site().located_at(crate::syntax::first_span(place)))
+}

@@ -24,6 +24,7 @@
 //! The manual is in the `docs` folder of the source repository.
 
 mod engine;
+mod integrations;
 mod macros;
 mod testing;
 

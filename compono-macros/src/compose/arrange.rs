@@ -4,11 +4,10 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Test;
-use super::options::is_closure;
 use super::parameter::{Parameter, Source};
 use crate::describe::{Supply, describe, describe_provided};
-use crate::runtime::local;
-use crate::tokens::{bare, first_span, is_string_literal, lenient, mentions, unraw};
+use crate::runtime::{local, local_at};
+use crate::syntax::{bare, first_span, mentions, unraw};
 
 /// In order: the row, the profile, shared values declared, fixtures, shared values, and the rest.
 pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
@@ -18,7 +17,7 @@ pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
         Arranger { test, run, is_configured, bound: vec![false; test.parameters.len()], code: TokenStream::new() };
     arranger.row();
     if let Some(profile) = &test.options.profile {
-        let value = if is_closure(profile) { quote!(__profile(#profile)) } else { profile.to_token_stream() };
+        let value = if profile.is_closure() { quote!(__profile(#profile)) } else { profile.to_token_stream() };
         arranger.code.extend(quote_spanned!(first_span(profile)=> #run.profile(#value);));
     }
     let mut order: Vec<usize> = (0..test.parameters.len()).collect();
@@ -36,11 +35,8 @@ pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
 }
 
 pub(super) fn case_types(test: &Test) -> TokenStream {
-    let types = test
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.source == Source::Case)
-        .map(|parameter| &parameter.written.ty);
+    let types =
+        test.parameters.iter().filter(|parameter| parameter.source == Source::Case).map(|parameter| &parameter.ty);
     quote!((#(#types,)*))
 }
 
@@ -54,8 +50,7 @@ struct Arranger<'a> {
 }
 
 fn hidden(role: &str, at: usize, parameter: &Parameter) -> Ident {
-    let ident = local(&format!("__{role}{at}"));
-    Ident::new(&ident.to_string(), ident.span().located_at(first_span(&parameter.written.ty)))
+    local_at(&format!("__{role}{at}"), &parameter.ty)
 }
 
 impl Arranger<'_> {
@@ -69,8 +64,8 @@ impl Arranger<'_> {
         let mut rows = Vec::new();
         for case in &test.attributes.cases {
             let values = case.values.iter().zip(&parameters).map(|(value, (_, parameter))| {
-                let ty = &parameter.written.ty;
-                match is_string_literal(value) {
+                let ty = &parameter.ty;
+                match value.is_string_literal() {
                     true => quote_spanned!(first_span(value)=> __Argument::<#ty>::into_argument(#value)),
                     false => value.to_token_stream(),
                 }
@@ -85,7 +80,7 @@ impl Arranger<'_> {
             .extend(quote!(let (#(#values,)*): #types = match #run.__case() { #(#indices => #rows,)* _ => #last };));
         for (at, parameter) in parameters {
             let (value, kept) = (hidden("value", at, parameter), hidden("kept", at, parameter));
-            self.show(parameter, &parameter.written.ty, &value);
+            self.show(parameter, &parameter.ty, &value);
             if parameter.sharing.is_some() {
                 self.code.extend(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
             }
@@ -118,7 +113,7 @@ impl Arranger<'_> {
     fn owner_type(parameter: &Parameter) -> TokenStream {
         match parameter.fixture_type().filter(|_| parameter.source == Source::Fixture) {
             Some(fixture) => quote!(::std::sync::Arc<#fixture>),
-            None => parameter.supply.composed(&parameter.written.ty).to_token_stream(),
+            None => parameter.supply.composed(&parameter.ty).to_token_stream(),
         }
     }
 
@@ -128,13 +123,13 @@ impl Arranger<'_> {
         let (share, name, by_name, ty) =
             (hidden("share", at, parameter), &parameter.name, sharing.by_name, Self::owner_type(parameter));
         let description = match parameter.source {
-            Source::Composed => describe(parameter.supply.composed(&parameter.written.ty)),
+            Source::Composed => describe(parameter.supply.composed(&parameter.ty)),
             _ => quote!(__Probe::<#ty>::COMPOSE),
         };
         let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #by_name, #description).__serving_all(__Probe::<#ty>::SERVED));
         let value = local("__value");
         for served in &sharing.also_as {
-            let value = Ident::new("__value", value.span().located_at(first_span(served)));
+            let value = local_at("__value", served);
             declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #value)));
         }
         if !self.is_lazy(at) {
@@ -152,7 +147,7 @@ impl Arranger<'_> {
         }
         self.reads(at).into_iter().for_each(|other| self.bind(other));
         let (parameter, run) = (&self.test.parameters[at], self.run);
-        let (name, written_type) = (&parameter.name, &*parameter.written.ty);
+        let (name, written_type) = (&parameter.name, &parameter.ty);
         let composed_type = parameter.supply.composed(written_type);
         let description =
             || if self.is_configured { describe(composed_type) } else { describe_provided(composed_type) };
@@ -174,7 +169,7 @@ impl Arranger<'_> {
             (Source::Fixture, _) => {
                 let fixture = parameter.fixture_type();
                 let arguments = quote!(::<#fixture>(__Probe::<#fixture>::PORTABLE));
-                match self.test.signature.asyncness {
+                match self.test.signature.asyncness() {
                     Some(_) => quote_spanned!(share.span()=> #run.__fixture #arguments.await),
                     None => quote_spanned!(share.span()=> #run.__blocking_fixture #arguments),
                 }
@@ -220,9 +215,8 @@ impl Arranger<'_> {
     }
 
     fn assign(&mut self, parameter: &Parameter, value: &dyn ToTokens) {
-        let written = &parameter.written;
-        let (attributes, pattern, ty) = (&written.attrs, &written.pat, &written.ty);
-        self.code.extend(quote!(#(#attributes)* let #pattern: #ty = #value;));
+        let (attributes, pattern, ty) = (&parameter.written.attributes, &parameter.written.pattern, &parameter.ty);
+        self.code.extend(quote!(#(#attributes)* let #(#pattern)*: #ty = #value;));
         // These do their work by being declared.
         if (parameter.sharing.is_some() || parameter.source == Source::Fixture)
             && let Some(ident) = parameter.ident().filter(|ident| !unraw(ident).starts_with('_'))
@@ -233,14 +227,14 @@ impl Arranger<'_> {
 
     /// Adds a statement that exists only where its parameter does.
     fn statement(&mut self, parameter: &Parameter, statement: &TokenStream) {
-        let conditions = parameter.written.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let conditions = parameter.written.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
         self.code.extend(quote!(#(#conditions)* #statement));
     }
 }
 
 fn assignments(parameter: &Parameter, owner: &Ident) -> Vec<TokenStream> {
     let assign = |set: &super::parameter::Set| {
-        let (place, value) = (&set.place, lenient(&set.value));
+        let (place, value) = (&set.place, set.value.lenient());
         quote!(#owner.#place = #value;)
     };
     parameter.sets.iter().map(assign).collect()

@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::parse::ParseStream;
-use syn::{Attribute, Expr, Meta, MetaNameValue, Token};
+use syn::{Attribute, Meta, MetaNameValue, Token};
 
 use super::options::Settings;
 use crate::errors::{Errors, error};
-use crate::tokens::{attribute_name, first_span};
+use crate::syntax::{Expr, attribute_name, first_span};
 
 #[derive(Default)]
 pub(super) struct Attributes {
@@ -97,13 +97,7 @@ impl Case {
         }
         let given_name = segments.iter().nth(1).map(|segment| segment.ident.clone());
         let (values, settings) = attribute.parse_args_with(|input: ParseStream<'_>| {
-            let mut values = Vec::new();
-            while !input.is_empty() && !input.peek(Token![;]) {
-                values.push(input.parse()?);
-                if !input.is_empty() && !input.peek(Token![;]) {
-                    input.parse::<Token![,]>()?;
-                }
-            }
+            let values = Expr::parse_list(input)?;
             input.parse::<Option<Token![;]>>()?;
             Ok((values, Settings::parse(input, errors)?))
         })?;

@@ -5,14 +5,12 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Expr, ReturnType, Stmt};
 
 use super::attributes::Case;
-use super::options::is_closure;
 use super::parameter::Source;
 use super::{Test, arrange};
 use crate::runtime::{Runtime, local};
-use crate::tokens::{bare_expr, first_span, unraw};
+use crate::syntax::{Expr, first_span, unraw};
 
 pub(super) fn test(test: &Test) -> TokenStream {
     let prelude = match &test.options.runtime {
@@ -67,10 +65,7 @@ fn arranged_body(test: &Test, run: &Ident) -> TokenStream {
 }
 
 fn output_type(test: &Test) -> TokenStream {
-    match &test.signature.output {
-        ReturnType::Default => quote!(()),
-        ReturnType::Type(_, ty) => ty.to_token_stream(),
-    }
+    test.signature.output_type().map_or_else(|| quote!(()), ToTokens::to_token_stream)
 }
 
 /// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
@@ -81,12 +76,12 @@ fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
     if foreign.is_empty() {
         return (quote!(fn #name(#run: &__Run) #output { #body }), name.to_token_stream());
     }
-    if signature.asyncness.is_some() {
+    if signature.asyncness().is_some() {
         let output = output_type(test);
         body = quote!(#run.drive::<#output>(async { #body }).await);
     }
     let function = |name: &Ident| {
-        let signature = syn::Signature { ident: name.clone(), ..signature.clone() };
+        let signature = signature.with(name, &signature.written_inputs(), output);
         quote!(#[allow(unnameable_test_items)] #(#foreign)* #signature { let #run = __Run::__current(); #body })
     };
     let cases = &test.attributes.cases;
@@ -158,37 +153,12 @@ fn ignore(test: &Test, case: Option<&Case>) -> Option<TokenStream> {
 /// A closure that feeds `rows` to its table.
 fn source(test: &Test, rows: &Expr) -> TokenStream {
     let (table, types) = (local("__table"), arrange::case_types(test));
-    let typed = with_boxed_error(rows);
-    let value = if is_closure(rows) { quote!(#table.with_fixtures(#typed)) } else { typed.to_token_stream() };
+    let typed = rows.with_boxed_error();
+    let value = if rows.is_closure() { quote!(#table.with_fixtures(#typed)) } else { typed };
     // One expression, so that the rows may borrow from its temporaries.
     quote_spanned! {first_span(rows)=>
         (|#table| #table.feed::<#types, _>(__Stage(#value).awaited(#table).tried(#table).iterated(#table))) as fn(&__Table<'_>)
     }
-}
-
-/// Gives an async block that ends in a bare `Ok(..)` the error type that its `?` could not infer.
-fn with_boxed_error(rows: &Expr) -> Expr {
-    let mut rows = bare_expr(rows).clone();
-    let mut tail = match &mut rows {
-        Expr::Closure(closure) if matches!(closure.output, ReturnType::Default) => Some(&mut *closure.body),
-        block @ Expr::Async(_) => Some(block),
-        _ => None,
-    };
-    while let Some(expr) = tail.take() {
-        match expr {
-            Expr::Async(syn::ExprAsync { block, .. }) | Expr::Block(syn::ExprBlock { block, .. }) => {
-                if let Some(Stmt::Expr(last, None)) = block.stmts.last_mut() {
-                    tail = Some(last);
-                }
-            }
-            Expr::Call(call) if matches!(&*call.func, Expr::Path(path) if path.path.is_ident("Ok")) => {
-                let ok = &call.func;
-                *call.func = Expr::Verbatim(quote!(#ok::<_, __BoxError>));
-            }
-            _ => {}
-        }
-    }
-    rows
 }
 
 /// rstest cannot be nested, so the function stays where it is, and its body is wrapped.
@@ -196,23 +166,24 @@ fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
     let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.foreign);
     let (description, ignore, output, body) =
         (description(test), ignore(test, None), output_type(test), arranged_body(test, &run));
-    let call = match test.signature.asyncness {
+    let call = match test.signature.asyncness() {
         Some(_) => quote!(__run_async_in_place::<#output>(#description, async move |#run| { #body }).await),
         None => quote!(__run_in_place::<#output>(#description, move |#run| { #body })),
     };
-    let signature = syn::Signature { output: ReturnType::Default, ..test.signature.clone() };
+    let signature = test.signature.with(&test.signature.ident, &test.signature.written_inputs(), &TokenStream::new());
     quote!(#(#attributes)* #ignore #visibility #signature { #prelude #call })
 }
 
 /// The function with none of our attributes, so that an editor still understands it after an error.
 pub(super) fn as_written(test: &Test) -> TokenStream {
-    let mut signature = test.signature.clone();
-    for input in &mut signature.inputs {
-        if let syn::FnArg::Typed(kept) = input {
-            kept.attrs.retain(|attribute| attribute.path().is_ident("cfg"));
-        }
-    }
-    signature.inputs.extend(test.parameters.iter().map(|parameter| syn::FnArg::Typed(parameter.written.clone())));
+    let kept = test.signature.inputs.iter().map(|input| (input, input.ty.as_ref()));
+    let inputs = kept.chain(test.parameters.iter().map(|ours| (&ours.written, Some(&ours.ty)))).map(|(input, ty)| {
+        let conditions = input.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let (pattern, ty) = (input.written_pattern(), ty.into_iter());
+        quote!(#(#conditions)* #pattern #(: #ty)*,)
+    });
+    let signature =
+        test.signature.with(&test.signature.ident, &inputs.collect::<TokenStream>(), &test.signature.output);
     let (inert, visibility, body) = (&test.attributes.inert, &test.visibility, &test.body);
     quote!(#(#inert)* #[allow(unused)] #visibility #signature #body)
 }

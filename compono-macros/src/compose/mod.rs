@@ -10,9 +10,10 @@ mod validate;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Signature, Visibility};
+use syn::{Attribute, Visibility};
 
 use crate::errors::Errors;
+use crate::syntax::Signature;
 use attributes::Attributes;
 use options::Options;
 use parameter::Parameter;

@@ -1,14 +1,14 @@
 //! The options of `#[compose(..)]`, and the settings that it shares with `#[case(..; ..)]`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Expr, Token, parenthesized, token};
+use syn::parse::{ParseStream, Parser};
+use syn::{Token, parenthesized, token};
 
 use crate::errors::{Errors, error};
 use crate::options;
 use crate::runtime::Runtime;
-use crate::tokens::{bare_expr, first_span, is_string_literal};
+use crate::syntax::{Expr, first_span};
 
 const SETTINGS: [&str; 9] =
     ["seed", "label", "skip", "skip_when", "skip_unless", "timeout", "explicit", "tag", "serial"];
@@ -64,7 +64,7 @@ impl Setting {
 
     /// The reason of a skip that is known at compile time.
     pub(super) fn fixed_skip(&self) -> Option<&Expr> {
-        self.arguments.first().filter(|reason| self.method == "skip" && is_string_literal(reason))
+        self.arguments.first().filter(|reason| self.method == "skip" && reason.is_string_literal())
     }
 }
 
@@ -86,12 +86,10 @@ impl Settings {
         let arguments: Vec<Expr> = if input.peek(token::Paren) {
             let content;
             parenthesized!(content in input);
-            content.parse_terminated(Expr::parse, Token![,])?.into_iter().collect()
+            Expr::parse_list(&content)?
         } else if input.peek(Token![=]) {
-            match options::value(option, input)? {
-                Expr::Tuple(pair) if count == 2 => pair.elems.into_iter().collect(),
-                value => vec![value],
-            }
+            let value: Expr = options::value(option, input)?;
+            value.items(Delimiter::Parenthesis).filter(|_| count == 2).unwrap_or_else(|| vec![value])
         } else {
             Vec::new()
         };
@@ -128,8 +126,4 @@ impl Settings {
         }
         case
     }
-}
-
-pub(super) fn is_closure(expr: &Expr) -> bool {
-    matches!(bare_expr(expr), Expr::Closure(_))
 }

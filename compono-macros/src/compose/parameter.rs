@@ -3,16 +3,17 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
+use syn::{Attribute, Meta, Token, Type};
 
 use crate::describe::Supply;
 use crate::errors::{Errors, error};
 use crate::options;
-use crate::tokens::{bare, spelling, unraw};
+use crate::syntax::{Expr, Input, Signature, bare, spelling, unraw};
 
 pub(super) struct Parameter {
-    /// With only `cfg` and lint attributes left on it.
-    pub(super) written: PatType,
+    /// With only `cfg` and lint attributes left on it, and without its type.
+    pub(super) written: Input,
+    pub(super) ty: Type,
     /// What its value is keyed by, and what rules know it as.
     pub(super) name: String,
     pub(super) source: Source,
@@ -42,15 +43,12 @@ pub(super) struct Set {
 
 impl Parameter {
     pub(super) fn ident(&self) -> Option<&Ident> {
-        match &*self.written.pat {
-            Pat::Ident(pattern) => Some(&pattern.ident),
-            _ => None,
-        }
+        self.written.ident()
     }
 
     /// The `F` of a fixture that is written `&F` or `Arc<F>`.
     pub(super) fn fixture_type(&self) -> Option<&Type> {
-        match (bare(&self.written.ty), spelling(&self.written.ty)) {
+        match (bare(&self.ty), spelling(&self.ty)) {
             (Type::Reference(reference), _) if reference.mutability.is_none() => Some(&reference.elem),
             (_, Some((name, arguments))) if name == "Arc" => arguments.first().copied(),
             _ => None,
@@ -61,49 +59,41 @@ impl Parameter {
 /// Takes our parameters out of the signature.
 pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Errors) -> Vec<Parameter> {
     let mut ours = Vec::new();
-    for input in std::mem::take(&mut signature.inputs) {
-        let mut written = match input {
-            FnArg::Typed(written) => written,
-            FnArg::Receiver(receiver) => {
-                errors.add(&receiver, "a test takes no `self`; make it a free function, with the value as a parameter");
-                signature.inputs.push(FnArg::Receiver(receiver));
-                continue;
-            }
-        };
-        let has = |written: &PatType, name: &str| written.attrs.iter().any(|attribute| attribute.path().is_ident(name));
+    for mut written in std::mem::take(&mut signature.inputs) {
         let is_ours = match is_rstest {
             true => {
-                ["composed", "shared", "set", "fixture"].iter().any(|name| has(&written, name))
+                ["composed", "shared", "set", "fixture"].iter().any(|name| written.has(name))
                     || is_bare_default(&written)
             }
-            false => !has(&written, "keep"),
+            false => !written.has("keep"),
         };
-        if is_ours {
-            ours.push(parse(written, is_rstest, errors));
-        } else {
-            written.attrs.retain(|attribute| !attribute.path().is_ident("keep"));
-            if let Some(ours) = written.attrs.iter().find(|attribute| !is_rstest && is_marker(attribute)) {
-                errors.add(ours, "#[keep] leaves this parameter to another macro, so this has no effect; remove one");
-                written.attrs.clear();
-            }
-            signature.inputs.push(FnArg::Typed(written));
+        if written.is_receiver() {
+            errors.add(&written, "a test takes no `self`; make it a free function, with the value as a parameter");
+        } else if let Some(ty) = written.ty.take_if(|_| is_ours) {
+            ours.push(parse(written, ty, is_rstest, errors));
+            continue;
         }
+        written.attributes.retain(|attribute| !attribute.path().is_ident("keep"));
+        if let Some(ours) = written.attributes.iter().find(|attribute| !is_rstest && is_marker(attribute)) {
+            errors.add(ours, "#[keep] leaves this parameter to another macro, so this has no effect; remove one");
+        }
+        signature.inputs.push(written);
     }
     settle_names(&mut ours);
     ours
 }
 
-fn is_bare_default(written: &PatType) -> bool {
-    written.attrs.iter().any(|attribute| matches!(&attribute.meta, Meta::Path(path) if path.is_ident("default")))
+fn is_bare_default(written: &Input) -> bool {
+    written.attributes.iter().any(|attribute| matches!(&attribute.meta, Meta::Path(path) if path.is_ident("default")))
 }
 
 fn is_marker(attribute: &Attribute) -> bool {
     ["composed", "shared", "set", "fixture", "default", "case"].iter().any(|name| attribute.path().is_ident(name))
 }
 
-fn parse(mut written: PatType, is_rstest: bool, errors: &mut Errors) -> Parameter {
+fn parse(mut written: Input, ty: Type, is_rstest: bool, errors: &mut Errors) -> Parameter {
     let (mut source, mut sharing, mut sets) = (None, None, Vec::new());
-    for attribute in std::mem::take(&mut written.attrs) {
+    for attribute in std::mem::take(&mut written.attributes) {
         let name = attribute.path().get_ident().map(ToString::to_string).unwrap_or_default();
         let given = match name.as_str() {
             "case" if is_rstest => {
@@ -129,7 +119,7 @@ fn parse(mut written: PatType, is_rstest: bool, errors: &mut Errors) -> Paramete
                 continue;
             }
             "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
-                written.attrs.push(attribute);
+                written.attributes.push(attribute);
                 continue;
             }
             _ => {
@@ -146,14 +136,14 @@ fn parse(mut written: PatType, is_rstest: bool, errors: &mut Errors) -> Paramete
         }
     }
     let source = source.unwrap_or(Source::Composed);
-    let supply =
-        if matches!(source, Source::Composed | Source::Default) { Supply::of(&written.ty) } else { Supply::Value };
-    let name = match &*written.pat {
-        Pat::Ident(pattern) => unraw(&pattern.ident),
-        _ => spelling(supply.composed(&written.ty))
-            .map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase())),
+    let supply = if matches!(source, Source::Composed | Source::Default) { Supply::of(&ty) } else { Supply::Value };
+    let name = match written.ident() {
+        Some(ident) => unraw(ident),
+        None => {
+            spelling(supply.composed(&ty)).map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase()))
+        }
     };
-    Parameter { written, name, source, supply, sharing, sets }
+    Parameter { written, ty, name, source, supply, sharing, sets }
 }
 
 /// Drops the underscore that marks a parameter as unused, and keeps names apart, since equal names give equal values.

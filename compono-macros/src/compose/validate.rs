@@ -6,7 +6,7 @@ use super::Test;
 use super::parameter::{Parameter, Source};
 use crate::describe::Supply;
 use crate::errors::Errors;
-use crate::tokens::{attribute_name, bare};
+use crate::syntax::{attribute_name, bare};
 
 /// The widest tuple that a row source may give.
 const MAX_ROW_VALUES: usize = 12;
@@ -45,7 +45,7 @@ fn signature(test: &Test, errors: &mut Errors) {
     }
     let may_be_runtime =
         |attribute| !matches!(attribute_name(attribute).as_str(), "serial" | "parallel" | "file_serial" | "inline");
-    if let Some(token) = &signature.asyncness
+    if let Some(token) = signature.asyncness()
         && !attributes.foreign.iter().any(may_be_runtime)
     {
         errors
@@ -67,7 +67,7 @@ fn rows(test: &Test, errors: &mut Errors) {
     match (parameters.first(), source) {
         (Some(first), None) => {
             let message = "nothing gives this #[case] parameter a value; add #[case(..)] attributes, or `rows = ..`";
-            errors.add(&first.written.pat, message);
+            errors.add(&first.written.written_pattern(), message);
         }
         (None, Some(source)) if !test.attributes.is_rstest => {
             return errors.add(source, "no parameter takes these values; mark those that do with #[case]");
@@ -76,7 +76,7 @@ fn rows(test: &Test, errors: &mut Errors) {
     }
     if let (Some(extra), Some(_)) = (parameters.get(MAX_ROW_VALUES), &test.options.rows) {
         errors.add(
-            &extra.written.pat,
+            &extra.written.written_pattern(),
             format!("`rows` fills at most {MAX_ROW_VALUES} parameters; gather some into a struct"),
         );
     }
@@ -98,22 +98,22 @@ fn rows(test: &Test, errors: &mut Errors) {
 }
 
 fn parameter(parameter: &Parameter, errors: &mut Errors) {
-    let Parameter { written, source, .. } = parameter;
-    if matches!(bare(parameter.supply.composed(&written.ty)), syn::Type::ImplTrait(_)) {
-        errors.add(&written.ty, "a composed test cannot be generic; name a type in place of `impl Trait`");
+    let Parameter { written, ty, source, .. } = parameter;
+    if matches!(bare(parameter.supply.composed(ty)), syn::Type::ImplTrait(_)) {
+        errors.add(ty, "a composed test cannot be generic; name a type in place of `impl Trait`");
     }
     if *source == Source::Fixture && parameter.fixture_type().is_none() {
-        errors.add(&written.ty, "a fixture is lent, not given; write `&Type` or `Arc<Type>`");
+        errors.add(ty, "a fixture is lent, not given; write `&Type` or `Arc<Type>`");
     }
     let is_composer = matches!(parameter.supply, Supply::Composer);
     if is_composer && (parameter.sharing.is_some() || *source == Source::Default || !parameter.sets.is_empty()) {
-        errors.add(&written.ty, "`&Composer` is the test's own composer, and takes no attribute");
+        errors.add(ty, "`&Composer` is the test's own composer, and takes no attribute");
     }
     if let Some(set) = parameter.sets.first().filter(|_| matches!(source, Source::Case | Source::Fixture)) {
         errors.add(&set.place, "#[set] changes a composed or default value; a case or a fixture stays as it is given");
     }
     if let Some(cfg) =
-        written.attrs.iter().find(|attribute| *source == Source::Case && attribute.path().is_ident("cfg"))
+        written.attributes.iter().find(|attribute| *source == Source::Case && attribute.path().is_ident("cfg"))
     {
         errors.add(cfg, "every row has a value for each #[case] parameter, so put `cfg` on the whole test");
     }

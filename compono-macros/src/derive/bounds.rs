@@ -7,7 +7,7 @@ use syn::{Generics, Type, TypeParamBound, WherePredicate};
 
 use super::parse::{Body, FieldOption, Model};
 use crate::describe::parts;
-use crate::tokens::{bare, mentions, spelling};
+use crate::syntax::{bare, mentions, spelling};
 
 pub(super) fn predicates(model: &Model<'_>) -> Vec<TokenStream> {
     let generics = &model.input.generics;

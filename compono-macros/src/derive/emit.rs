@@ -1,15 +1,15 @@
 //! Writes the implementation: a table of the fields, and one call for each.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Expr, Fields, Member};
+use syn::{Fields, Member};
 
 use super::bounds;
 use super::parse::{Body, Field, FieldOption, Model, Record};
 use crate::describe::describe;
 use crate::field::member_name;
 use crate::runtime::local;
-use crate::tokens::{bare_expr, first_span, lenient, unraw};
+use crate::syntax::{Expr, first_span, unraw};
 
 pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
     let mut writer = Writer { c: local("__c"), shape: local("__shape"), key: local("__key"), table: Vec::new() };
@@ -129,7 +129,7 @@ impl Writer {
         };
         let key = if in_variant { quote!(#key) } else { quote!(#c.__key()) };
         let value = match option {
-            FieldOption::Value(value) => lenient(value),
+            FieldOption::Value(value) => value.lenient(),
             FieldOption::Default => quote_spanned!(first_span(ty)=> <#ty as ::core::default::Default>::default()),
             FieldOption::Range(range) => quote_spanned!(first_span(range)=> #c.__range::<#ty>(#range)),
             FieldOption::Len(length) => quote_spanned!(first_span(length)=> #c.__len::<#ty>(#length)),
@@ -141,12 +141,12 @@ impl Writer {
 
     fn one_of(&self, list: &Expr) -> TokenStream {
         let c = &self.c;
-        let Expr::Array(array) = bare_expr(list) else {
+        let Some(array) = list.items(Delimiter::Bracket) else {
             let items = local("__items");
             return quote!({ let #items = &#list[..]; ::core::clone::Clone::clone(&#items[#c.__one_of(#items.len())]) });
         };
-        let count = array.elems.len();
-        let arms = array.elems.iter().map(lenient).enumerate();
+        let count = array.len();
+        let arms = array.iter().map(Expr::lenient).enumerate();
         let arms =
             arms.map(|(index, value)| if index + 1 < count { quote!(#index => #value) } else { quote!(_ => #value) });
         quote!(match #c.__one_of(#count) { #(#arms,)* })

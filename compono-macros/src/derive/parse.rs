@@ -1,15 +1,15 @@
 //! Reads and checks a type and its `#[compono]` options.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, TokenStream};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, Expr, LitStr, Member, Token, Type, WherePredicate};
+use syn::{Attribute, Data, DeriveInput, LitStr, Member, Token, Type, WherePredicate};
 
 use crate::construct;
 use crate::errors::Errors;
 use crate::options;
 use crate::runtime::Runtime;
-use crate::tokens::bare_expr;
+use crate::syntax::Expr;
 
 pub(super) struct Model<'a> {
     pub(super) input: &'a DeriveInput,
@@ -67,9 +67,9 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
             }
             _ => {
                 let constructor: Expr = options::value(option, input)?;
-                factory = Some(match bare_expr(&constructor) {
-                    Expr::Macro(call) => quote::ToTokens::to_token_stream(call),
-                    other => construct::factory(other)?,
+                factory = Some(match constructor.is_macro_call() {
+                    true => quote::ToTokens::to_token_stream(&constructor),
+                    false => construct::factory(&constructor)?,
                 });
             }
         }
@@ -139,7 +139,7 @@ fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOp
     }
     let (_, option) = found.pop()?;
     if let FieldOption::OneOf(list) = &option
-        && matches!(bare_expr(list), Expr::Array(array) if array.elems.is_empty())
+        && list.items(Delimiter::Bracket).is_some_and(|items| items.is_empty())
     {
         errors.add(list, "`one_of` is empty; give it at least one value");
     }

@@ -196,8 +196,8 @@ pub fn constructed<T, R: Constructed<T>>(c: &Composer, factory: impl Fn(&Compose
     made.expect("the constructor returned").value(c)
 }
 
-/// An argument whose type was inferred. `describe` is found on the first level whose bounds hold:
-/// `Compose`, then `Deserialize`, then a container, then look-up alone.
+/// An argument whose type was inferred. `argument` is found on the first level whose bounds hold:
+/// the composer and padding, `Compose`, `Deserialize`, a container, and look-up alone.
 pub struct Inferred<T, const LEVEL: u8 = 0>(PhantomData<fn() -> T>);
 
 macro_rules! levels {

@@ -34,7 +34,7 @@ pub(crate) struct AnyMut<'a> {
 impl<'a> AnyMut<'a> {
     /// # Safety
     /// `value` must be a valid and exclusive pointer, for `'a`, to the type that `id` names.
-    pub(super) unsafe fn new(id: &'a TypeId, value: *mut ()) -> AnyMut<'a> {
+    pub(crate) unsafe fn new(id: &'a TypeId, value: *mut ()) -> AnyMut<'a> {
         AnyMut { id, value }
     }
 
@@ -49,7 +49,7 @@ impl<'a> AnyMut<'a> {
 ///
 /// # Safety
 /// `out` must be valid for a write of the type that `id` names.
-pub(super) unsafe fn move_out(value: Box<dyn Any>, id: &TypeId, out: *mut ()) {
+pub(crate) unsafe fn move_out(value: Box<dyn Any>, id: &TypeId, out: *mut ()) {
     assert!((*value).type_id() == *id);
     let layout = Layout::for_value(&*value);
     let source = Box::into_raw(value).cast::<u8>();

@@ -152,6 +152,15 @@ impl Composer {
         work(&child.node)
     }
 
+    /// Runs `work` at the node that `ask` leads to, with what configuration answers there.
+    #[cfg(feature = "serde")]
+    pub(crate) fn consult<R>(&self, ask: Ask<'_>, work: impl FnOnce(&Composer, Answer) -> R) -> R {
+        let id = &ask.ty.id;
+        let mut child = self.child(ask, id);
+        let answer = child.node.configured();
+        work(&child.node, answer)
+    }
+
     #[inline]
     fn child(&self, ask: Ask<'_>, wanted: &TypeId) -> Child {
         let Ask { ty, name, key, step, walk } = ask;

@@ -1,8 +1,14 @@
-//! Small questions about syntax.
+//! Reads what syn's `derive` feature does not, and answers small questions about the rest.
+
+mod expr;
+mod signature;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote_spanned};
-use syn::{Attribute, Expr, GenericArgument, Lit, Path, PathArguments, Type};
+use quote::ToTokens;
+use syn::{Attribute, GenericArgument, Path, PathArguments, Type};
+
+pub(crate) use expr::{Expr, is_punct, is_word};
+pub(crate) use signature::{Input, Signature};
 
 /// A name without its `r#`.
 pub(crate) fn unraw(ident: &Ident) -> String {
@@ -29,13 +35,6 @@ pub(crate) fn bare(mut ty: &Type) -> &Type {
     }
 }
 
-pub(crate) fn bare_expr(mut expr: &Expr) -> &Expr {
-    while let Expr::Group(group) = expr {
-        expr = &group.expr;
-    }
-    expr
-}
-
 /// The last name of a type's path, and its type arguments.
 pub(crate) fn spelling(ty: &Type) -> Option<(String, Vec<&Type>)> {
     match bare(ty) {
@@ -59,18 +58,6 @@ pub(crate) fn type_arguments(path: &Path) -> Vec<&Type> {
         }
     }
     types
-}
-
-pub(crate) fn is_string_literal(expr: &Expr) -> bool {
-    matches!(bare_expr(expr), Expr::Lit(literal) if matches!(literal.lit, Lit::Str(_)))
-}
-
-/// An expression, in which a string literal may stand for a `String` and the like.
-pub(crate) fn lenient(expr: &Expr) -> TokenStream {
-    match is_string_literal(expr) {
-        true => quote_spanned!(first_span(expr)=> __FromLiteral::from_literal(#expr)),
-        false => expr.to_token_stream(),
-    }
 }
 
 /// Where some tokens start, with the hygiene of generated code.

@@ -1,0 +1,1 @@
+//! Composes types through `Deserialize`.
