@@ -21,9 +21,13 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
 ///
 /// Spelling only says what to try. Each route is probed on the real type, so shadowed names do no harm.
 pub(crate) fn describe(ty: &Type) -> TokenStream {
+    describe_holding(ty, &parts(ty))
+}
+
+/// As [`describe`], for a type that may be a container of `parts`.
+pub(crate) fn describe_holding(ty: &Type, parts: &[&Type]) -> TokenStream {
     let probe = quote!(__Probe::<#ty>);
-    let parts = parts(ty);
-    if is_primitive(ty, &parts) {
+    if is_primitive(ty, parts) {
         return quote!(#probe::COMPOSE);
     }
     let mut routes = TokenStream::new();

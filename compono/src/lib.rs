@@ -23,6 +23,7 @@
 //!
 //! The manual is in the `docs` folder of the source repository.
 
+mod doubles;
 mod engine;
 mod integrations;
 mod macros;
@@ -32,6 +33,7 @@ mod testing;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use doubles::held::ThreadBound;
 pub use engine::BoxError;
 pub use engine::compose::{Compose, Generate};
 pub use engine::config::provider::{Provider, Request};
@@ -118,4 +120,41 @@ pub use compono_macros::Compose;
 /// ```
 pub use compono_macros::compose;
 
+/// Makes `<Trait>Double`: a cheap handle whose clones share rules and history.
+///
+/// Requests for `Arc`, `Rc` or `Box` of `dyn Trait`, also inside a lock or cell, get a new double or the shared
+/// one. With no rule, a method runs its default body, or returns a neutral value, or a composed one.
+///
+/// ```
+/// use compono::double;
+///
+/// #[double]
+/// trait Prices {
+///     fn of(&self, sku: &str) -> Option<u32>;
+/// }
+///
+/// let prices = PricesDouble::new();
+/// prices.on().of().when(|sku| sku == "tea").returns(Some(3));
+///
+/// assert_eq!((prices.of("tea"), prices.of("jam")), (Some(3), None));
+/// prices.verify().of().times(2);
+/// prices.verify().of().when(|sku| sku == "jam").once();
+/// ```
+///
+/// | After | Write |
+/// |---|---|
+/// | `on().method()` | `when(closure)`, then `returns(value)`, `returns_in_order(values)` or `answers(closure)` |
+/// | `verify().method()` | `when(closure)`, then `once()`, `never()`, `times(n)`, `at_least(n)`, `at_most(n)`, `count()` or `calls()` |
+/// | the double | `strict()`, to fail calls with no rule; `keep_calls(n)`, to keep the arguments of `n` calls |
+///
+/// A rule's closures are `Fn + Send + Sync`; [`ThreadBound`] lets them capture what is not.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `no_dyn` | The supertraits rule out `dyn Trait` |
+/// | `remote = path` | Restates another crate's trait; see [`Builder::double`] |
+/// | `by_hand(Trait, ..)` | Supertraits that you implement for the double yourself |
+/// | `skip(method, ..)` | Methods to leave unconfigurable |
+/// | `const NAME = value` | The value of an associated constant |
+/// | `crate = path` | Names a renamed dependency |
 pub use compono_macros::double;

@@ -24,3 +24,30 @@ pub use crate::testing::entry::{
 pub use crate::testing::fixtures::local::NotPortable as _;
 pub use crate::testing::rows::source::{Argument as __Argument, PlainStage as _, Stage as __Stage};
 pub use crate::{BoxError as __BoxError, Case as __Case, Composer as __Composer};
+
+/// What only the expansions of `#[double]` import, beside the above.
+pub mod __doubles {
+    pub use std::any::Any as __Any;
+    pub use std::boxed::Box as __Box;
+    pub use std::marker::{PhantomData as __Phantom, Send as __Send, Sync as __Sync};
+    pub use std::ops::Fn as __Fn;
+    pub use std::option::Option::Some as __Some;
+    pub use std::primitive::bool as __bool;
+
+    pub use super::*;
+    pub use crate::doubles::arguments::{
+        KeepCopy as _, KeepNothing as _, KeepShown as _, KeepText as _, NotKept as _, Seen as __Seen,
+    };
+    pub use crate::doubles::call::without_receiver as __without_receiver;
+    pub use crate::doubles::check::Check as __BaseCheck;
+    pub use crate::doubles::handle::Handle as __Handle;
+    pub use crate::doubles::neutral::NotNeutral as _;
+    pub use crate::doubles::remote::Remote as __Remote;
+    pub use crate::doubles::rule::Rule as __BaseRule;
+}
+
+#[cfg(feature = "tokio")]
+pub use tokio::sync::{Mutex as __TokioMutex, RwLock as __TokioRwLock};
+
+pub use crate::doubles::remote::served as __served;
+pub use crate::engine::shares::{Served as __Served, own as __own};

@@ -7,7 +7,7 @@ use super::Test;
 use super::parameter::{Parameter, Source};
 use crate::describe::{Supply, describe, describe_provided};
 use crate::runtime::{local, local_at};
-use crate::syntax::{bare, first_span, mentions, unraw};
+use crate::syntax::{bare, first_span, mentions, spelling, unraw};
 
 /// In order: the row, the profile, shared values declared, fixtures, shared values, and the rest.
 pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
@@ -130,7 +130,9 @@ impl Arranger<'_> {
         let value = local("__value");
         for served in &sharing.also_as {
             let value = local_at("__value", served);
-            declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #value)));
+            let is_double = spelling(&parameter.ty).is_some_and(|(name, _)| name.ends_with("Double"));
+            let converted = if is_double { wrapped(served, &value) } else { value.to_token_stream() };
+            declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #converted)));
         }
         if !self.is_lazy(at) {
             declared.extend(quote!(.__awaited()));
@@ -238,4 +240,17 @@ fn assignments(parameter: &Parameter, owner: &Ident) -> Vec<TokenStream> {
         quote!(#owner.#place = #value;)
     };
     parameter.sets.iter().map(assign).collect()
+}
+
+/// Puts `value` inside the pointers and locks that `ty` is spelled from: `Arc::new(Mutex::new(value))`.
+fn wrapped(ty: &syn::Type, value: &Ident) -> TokenStream {
+    match (bare(ty), spelling(ty)) {
+        (syn::Type::Path(written), Some((_, arguments))) if arguments.len() == 1 => {
+            let (root, names) =
+                (&written.path.leading_colon, written.path.segments.iter().map(|segment| &segment.ident));
+            let inner = wrapped(arguments[0], value);
+            quote!(#root #(#names::)* new(#inner))
+        }
+        _ => value.to_token_stream(),
+    }
 }

@@ -1,9 +1,32 @@
+//! `#[double]`.
+
+mod answer;
+mod emit;
+mod members;
+mod method;
+mod parse;
+mod rewrite;
+mod shape;
+pub(crate) mod supertraits;
+
 use proc_macro2::TokenStream;
-pub(crate) fn expand(_: TokenStream, item: TokenStream) -> TokenStream {
-    item
-}
-pub(crate) mod supertraits {
-    pub(crate) fn expand(i: proc_macro2::TokenStream) -> syn::Result<proc_macro2::TokenStream> {
-        Ok(i)
+use quote::quote;
+
+use crate::errors::Errors;
+use parse::{Options, Trait};
+
+pub(crate) fn expand(option_tokens: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let options = Options::parse(option_tokens.clone(), &mut errors);
+    let parsed = errors.keep(syn::parse2::<Trait>(item.clone()));
+    parsed.iter().for_each(|parsed| parsed.validate(&options, &mut errors));
+    match (errors.report(), parsed) {
+        (None, Some(parsed)) => {
+            let (double, export) =
+                (emit::double(&parsed, &options), supertraits::export(&parsed, &options, &option_tokens, &item));
+            let item = options.remote.is_none().then_some(item);
+            quote!(#item #double #export)
+        }
+        (report, _) => quote!(#report #item),
     }
 }

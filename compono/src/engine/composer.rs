@@ -6,6 +6,7 @@ use std::panic::Location;
 use super::compose::Compose;
 use super::config::Builder;
 use super::describe::{Shape, Type};
+use super::erased::unbox;
 use super::error::Error;
 use super::frame::{Ask, Composer, Step};
 use super::name::Name;
@@ -214,7 +215,7 @@ impl Composer {
         let ask = self.field_ask(shape, index, key);
         let overridden = self.with_option(ask, &mut |field| value = Some(option(field)));
         match overridden {
-            Some(found) => *found.downcast().expect("rules are keyed by type"),
+            Some(found) => unbox(found),
             None => value.expect("the option was evaluated"),
         }
     }

@@ -22,7 +22,7 @@ pub struct Type {
 impl Type {
     /// A type that only shared values, rules, registrations and providers can supply.
     pub(crate) const fn lookup<T: ?Sized + 'static>() -> Type {
-        Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: None, shape: || Shape::LEAF, parts: &[] }
+        Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: None, shape: leaf, parts: &[] }
     }
 
     pub(crate) const fn made<T: 'static>(
@@ -126,4 +126,9 @@ pub struct Variant {
 /// Describes a variant.
 pub const fn variant(name: &'static str, start: usize, end: usize) -> Variant {
     Variant { name: Name::new(name), start, end }
+}
+
+// Not a closure, which would be compiled again for each type.
+fn leaf() -> &'static Shape {
+    Shape::LEAF
 }

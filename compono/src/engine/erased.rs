@@ -5,7 +5,7 @@ use std::alloc::{Layout, dealloc};
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::marker::PhantomData;
-use std::mem::transmute;
+use std::mem::{ManuallyDrop, transmute};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, RwLock};
 
@@ -45,12 +45,19 @@ impl<'a> AnyMut<'a> {
     }
 }
 
+/// `MaybeUninit` without methods, each of which would be compiled again for every composed type.
+#[repr(C)]
+pub(super) union Slot<T> {
+    pub(super) empty: (),
+    _full: ManuallyDrop<T>,
+}
+
 /// Moves a boxed value to `out`.
 ///
 /// # Safety
 /// `out` must be valid for a write of the type that `id` names.
 pub(crate) unsafe fn move_out(value: Box<dyn Any>, id: &TypeId, out: *mut ()) {
-    assert!((*value).type_id() == *id);
+    assert_type(&*value, id);
     let layout = Layout::for_value(&*value);
     let source = Box::into_raw(value).cast::<u8>();
     // SAFETY: both sides have the type just checked. The box is freed without dropping its value,
@@ -156,4 +163,25 @@ unsizing_pointers! {
     unsized_box: Box,
     unsized_rc: Rc,
     unsized_arc: Arc,
+}
+
+/// `downcast_ref`, as one function where std's takes several for each type.
+pub(crate) fn view<T: 'static>(value: &dyn Any) -> &T {
+    assert_type(value, &const { TypeId::of::<T>() });
+    // SAFETY: the type was just checked.
+    unsafe { &*(value as *const dyn Any as *const T) }
+}
+
+/// `downcast`, as one function where std's takes several for each type.
+pub(crate) fn unbox<T: 'static>(value: Box<dyn Any>) -> T {
+    let mut slot = Slot::<T> { empty: () };
+    // SAFETY: the slot has room for a `T`, and is read only after `move_out` has checked and filled it.
+    unsafe {
+        move_out(value, &const { TypeId::of::<T>() }, &raw mut slot as *mut ());
+        (&raw const slot as *const T).read()
+    }
+}
+
+fn assert_type(value: &dyn Any, id: &TypeId) {
+    assert!(value.type_id() == *id, "a value is kept under its own type");
 }

@@ -78,7 +78,7 @@ impl Composer {
         self.note_trait_objects();
         let name = self.ty.short_name();
         let own_fix = match (name.contains("dyn "), cfg!(feature = "serde")) {
-            (true, _) => "Put #[double] on the trait",
+            (true, _) => "Put #[double] on the trait (for another crate's, see `Builder::double`)",
             (false, true) => "Derive Compose or Deserialize for it",
             (false, false) => "Put #[derive(Compose)] on it",
         };

@@ -8,7 +8,7 @@ use std::mem::{ManuallyDrop, transmute};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::describe::{Field, Kind, Shape, Type};
-use super::erased::{AnyMut, move_out};
+use super::erased::{AnyMut, Slot, move_out};
 use super::name::Name;
 use super::recursion::Walk;
 use super::resolve::Answer;
@@ -80,12 +80,6 @@ pub(crate) struct Ask<'a> {
     pub(crate) walk: Walk,
 }
 
-/// `MaybeUninit` without methods, each of which would be compiled again for every composed type.
-union Slot<T> {
-    empty: (),
-    _full: ManuallyDrop<T>,
-}
-
 impl Composer {
     pub(crate) fn root(state: State) -> Composer {
         Composer {
@@ -129,7 +123,7 @@ impl Composer {
         let mut child = self.child(ask, &const { TypeId::of::<T>() });
         // SAFETY: `child` checked that its description is of `T`, so the maker returns a `T` and the
         // slot and the value fit what `answer_into` and `finish` expect. The slot is read only once
-        // it was filled. A union's field starts at its address, and `ManuallyDrop` is transparent.
+        // it was filled.
         unsafe {
             if child.plain {
                 return transmute::<fn(&Composer), fn(&Composer) -> T>(child.make)(&child.node);

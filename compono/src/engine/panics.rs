@@ -1,7 +1,7 @@
 //! Catching panics, with or without the message that the panic hook would print.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -11,7 +11,8 @@ pub(crate) type Payload = Box<dyn Any + Send>;
 
 thread_local! {
     static QUIET: Cell<bool> = const { Cell::new(false) };
-    static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    /// The location and the message of the last panic.
+    static LAST: RefCell<Option<(String, String)>> = const { RefCell::new(None) };
 }
 
 /// Runs `work`, catching a panic after the hook has printed it.
@@ -29,27 +30,38 @@ pub(crate) fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, Payload> {
 
 /// Sets whether this thread's panics go unprinted, and returns the setting that it replaces.
 pub(crate) fn set_quiet(quiet: bool) -> bool {
+    watch();
+    QUIET.replace(quiet)
+}
+
+/// From now on, notes each thread's last panic.
+pub(crate) fn watch() {
     static HOOK: Once = Once::new();
     // The hook cannot be changed while this thread unwinds.
     if !HOOK.is_completed() && !std::thread::panicking() {
         HOOK.call_once(wrap_hook);
     }
-    QUIET.replace(quiet)
 }
 
 fn wrap_hook() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        let _ = LOCATION.try_with(|last| last.set(info.location().map(ToString::to_string)));
+        if let (Some(location), Some(message)) = (info.location(), info.payload_as_str()) {
+            let _ = LAST.try_with(|last| last.replace(Some((location.to_string(), message.to_owned()))));
+        }
         if !QUIET.get() {
             previous(info);
         }
     }));
 }
 
-/// Where this thread last panicked, if that has not been asked since.
-pub(crate) fn take_location() -> Option<String> {
-    LOCATION.try_with(Cell::take).ok().flatten()
+/// Where this thread's last panic happened, if it had this message.
+pub(crate) fn location_of(message: &str) -> Option<String> {
+    LAST.with_borrow(|last| Some(last.as_ref().filter(|last| last.1 == message)?.0.clone()))
+}
+
+pub(crate) fn last_message() -> Option<String> {
+    LAST.with_borrow(|last| Some(last.as_ref()?.1.clone()))
 }
 
 pub(crate) fn message(payload: &Payload) -> String {

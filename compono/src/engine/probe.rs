@@ -46,7 +46,7 @@ pub trait Fallback<T: ?Sized + 'static> {
     const CONTAINER: &'static Type = Probe::<T>::LOOKUP;
     const SERDE: &'static Type = Probe::<T>::LOOKUP;
     const DEBUG: AsDebug<T> = None;
-    const SERVED: &'static [Served] = &[];
+    const SERVED: &'static [&'static [Served]] = &[];
 
     fn provided()
     where

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::describe::{Kind, Type};
+use super::erased::view;
 use super::error::ErrorKind;
 use super::frame::{Composer, Step};
 use super::name::Name;
@@ -25,8 +26,13 @@ pub struct Served {
 /// Gives out clones of a singleton.
 pub(crate) type Kept = Box<dyn Fn() -> Box<dyn Any>>;
 
+/// A clone of a value that is known to be a `T`.
+pub fn own<T: Clone + 'static>(value: &dyn Any) -> T {
+    view::<T>(value).clone()
+}
+
 pub(crate) fn cloning<T: Clone + 'static>(value: &dyn Any) -> Box<dyn Any> {
-    Box::new(value.downcast_ref::<T>().expect("a share holds its own type").clone())
+    Box::new(own::<T>(value))
 }
 
 /// One shared value.

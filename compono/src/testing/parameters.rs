@@ -11,7 +11,7 @@ use crate::engine::describe::{Kind, Type};
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::frame::Step;
 use crate::engine::probe::AsDebug;
-use crate::engine::shares::{Content, Offer, Served, Share, View, cloning};
+use crate::engine::shares::{Content, Offer, Served, Share, View, cloning, own};
 use crate::engine::{lock, text};
 use crate::{Compose, Composer};
 
@@ -59,7 +59,7 @@ impl Run {
     fn declare(&self, share: &Rc<Share>, id: TypeId, type_name: &'static str, view: View) {
         let offer = Offer { id, type_name, share: share.clone(), view };
         let second = offer.clone();
-        if let Some(first) = self.composer().offer(offer) {
+        if let Some(first) = self.composer().offer(offer).filter(|first| !Rc::ptr_eq(&first.share, share)) {
             let explanation = format!(
                 "{} and {} are both shared as the same type. Keep one, or write #[shared(by_name)].",
                 first.describe(),
@@ -138,16 +138,12 @@ impl<T: Clone + 'static> Shared<'_, T> {
     }
 
     #[doc(hidden)]
-    pub fn __serving_all(self, served: &[Served]) -> Self {
-        for served in served {
+    pub fn __serving_all(self, served: &[&[Served]]) -> Self {
+        for served in served.iter().copied().flatten() {
             self.run.declare(&self.share, served.id, (served.name)(), Rc::new(served.view));
         }
         self
     }
-}
-
-fn own<T: Clone + 'static>(value: &dyn Any) -> T {
-    value.downcast_ref::<T>().expect("a share holds its own type").clone()
 }
 
 fn compose_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> T {

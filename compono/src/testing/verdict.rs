@@ -49,7 +49,10 @@ impl Ending {
             (Some(Signal::TimedOut), _) => Ending::Cancelled,
             (_, Some(error)) => Ending::Failed(error.cause()),
             _ if arranging => Ending::Failed(format!("panicked before its body ran: {}", panics::message(payload))),
-            _ => Ending::Panicked { message: panics::message(payload), location: panics::take_location() },
+            _ => {
+                let message = panics::message(payload);
+                Ending::Panicked { location: panics::location_of(&message), message }
+            }
         }
     }
 

@@ -1,0 +1,131 @@
+//! A method's implementation on the double.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::{Lifetime, Type};
+
+use super::method::{Closures, Method};
+use super::rewrite::Substitution;
+use super::shape::{Wrapper, looks_neutral, ok_type};
+use crate::describe::{describe_holding, parts};
+use crate::runtime::local;
+
+impl Method<'_> {
+    fn own(&self) -> Option<&TokenTree> {
+        self.written.signature.receiver()?.pattern.last()
+    }
+
+    pub(super) fn is_configurable(&self) -> bool {
+        // A default body of an opaque type cannot share a `return` with a rule's value.
+        let keeps_default = self.written.body.is_some() && matches!(self.wrapper, Wrapper::Iterated | Wrapper::Opaque);
+        self.own().is_some() && self.obstacle.is_none() && !keeps_default
+    }
+
+    /// `None` where the trait's default body stays in charge.
+    pub(super) fn implementation(&self, substitution: &Substitution) -> Option<TokenStream> {
+        let (written, label) = (self.written, &self.label);
+        let body = match (self.own(), &written.body) {
+            (Some(own), None) if self.is_configurable() => {
+                let (dispatch, stored) = (self.dispatch(own), self.stored());
+                self.wrapped(&quote!(#dispatch { #stored }))
+            }
+            (Some(own), Some(default)) if self.is_configurable() => {
+                self.with_default(own, &substitution.apply(default, true))
+            }
+            (_, Some(_)) => return None,
+            (own, None) => {
+                // A type that holds an `impl Trait` cannot be named, and `!` cannot be an argument.
+                let text = self.written_value.to_string();
+                let value = if text.contains("impl ") || text == "!" { quote!(_) } else { self.written_value.clone() };
+                let why = self.obstacle;
+                self.wrapped(&match own {
+                    Some(own) => quote!(#own.0.unsupported::<#value>(#label, #why)),
+                    None => quote!(__without_receiver::<#value>(#label)),
+                })
+            }
+        };
+        let names = self.arguments.iter().map(|argument| &argument.name);
+        let (receiver, types) =
+            (written.signature.receiver().into_iter(), self.arguments.iter().map(|argument| &argument.written.ty));
+        let inputs = quote!(#(#receiver,)* #(#names: #types),*);
+        let head = substitution
+            .apply(&written.signature.with(&written.signature.ident, &inputs, &written.signature.output), true);
+        let conditions = &written.conditions;
+        Some(quote!(#conditions #head { #body }))
+    }
+
+    fn wrapped(&self, value: &TokenStream) -> TokenStream {
+        match self.wrapper {
+            Wrapper::None | Wrapper::Opaque => value.clone(),
+            Wrapper::Ready => quote!(::core::future::ready({ #value })),
+            Wrapper::Boxed => quote!(__Box::pin(::core::future::ready({ #value }))),
+            Wrapper::Lazy => quote!(__Box::pin(async move { #value })),
+            Wrapper::Iterated => quote!(::core::iter::IntoIterator::into_iter({ #value })),
+        }
+    }
+
+    /// Counts the call, finds its rule and tries its closure. Ends in `else`, where there can be a closure.
+    fn dispatch(&self, own: &TokenTree) -> TokenStream {
+        let (call, label) = (local("__call"), &self.label);
+        let kept = self.arguments.iter().map(|argument| {
+            let (probe, reference) =
+                (if self.closures.is_some() { argument.probe() } else { quote!(()) }, &argument.reference);
+            quote!(__Some((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep()))
+        });
+        let mut code = quote!(let mut #call = #own.0.call(#label); if #call.keeps { #call.keep(&mut [#(#kept),*]) });
+        let Some(Closures { condition, answer }) = &self.closures else { return code };
+        if !self.arguments.is_empty() {
+            let references = self.arguments.iter().map(|argument| &argument.reference);
+            code.extend(quote! {
+                while #call.is_undecided() { #call.decide(#call.condition::<dyn #condition + __Send + __Sync>()(#(#references),*)) }
+            });
+        }
+        let names = self.arguments.iter().map(|argument| &argument.name);
+        code.extend(
+            quote!(if #call.has_closure() { #call.closure::<dyn #answer + __Send + __Sync>()(#(#names),*) } else),
+        );
+        code
+    }
+
+    /// The rule's value, or the one for a call with no rule.
+    fn stored(&self) -> TokenStream {
+        let (call, value) = (local("__call"), &self.value);
+        let Some(ty) = syn::parse2::<Type>(value.clone()).ok().filter(|ty| !looks_neutral(ty)) else {
+            return quote!(#call.value(__Probe::<#value>::NEUTRAL));
+        };
+        let description = describe_holding(&ty, &ok_type(&ty).map_or_else(|| parts(&ty), |ok| vec![ok]));
+        quote!(#call.value_or_composed(__Probe::<#value>::NEUTRAL, const { (#description).or(__Probe::<#value>::CONTAINER) }))
+    }
+
+    fn with_default(&self, own: &TokenTree, default: &TokenStream) -> TokenStream {
+        let (call, dispatch, stored) = (local("__call"), self.dispatch(own), self.stored());
+        let [answered, unruled] = ["'__answered", "'__unruled"].map(|name| Lifetime::new(name, Span::mixed_site()));
+        // The call is over before the default body starts, which may await.
+        let ruled = quote!({ #dispatch if #call.is_left_to_default() { break #unruled } else { #stored } });
+        let patterns = self.arguments.iter().map(|argument| argument.written.written_pattern());
+        let names = self.arguments.iter().map(|argument| &argument.name);
+        let bindings = quote!(#(let #patterns = #names;)*);
+        let (value, future) = (local("__value"), local("__future"));
+        match self.wrapper {
+            Wrapper::Lazy => self.wrapped(&quote!(#unruled: { return #ruled } #bindings (#default).await)),
+            Wrapper::Boxed => {
+                let ruled = self.wrapped(&ruled);
+                quote!(#unruled: { return #ruled } #bindings #default)
+            }
+            Wrapper::Ready => quote! {
+                let #value = #answered: {
+                    #unruled: { break #answered ::core::result::Result::Ok(#ruled) }
+                    #bindings
+                    ::core::result::Result::Err(#default)
+                };
+                async move {
+                    match #value {
+                        ::core::result::Result::Ok(#value) => #value,
+                        ::core::result::Result::Err(#future) => #future.await,
+                    }
+                }
+            },
+            _ => quote!(#unruled: { return #ruled } #bindings #default),
+        }
+    }
+}

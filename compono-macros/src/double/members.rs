@@ -1,0 +1,102 @@
+//! All that one trait adds to a double: its `impl`, and the methods of `on()` and `verify()`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::method::{Closures, Method};
+use super::parse::{Options, Trait};
+use super::rewrite::Substitution;
+use crate::runtime::local;
+use crate::syntax::attribute_name;
+
+/// The double that a trait is implemented for.
+pub(super) struct Host {
+    pub(super) ty: TokenStream,
+    /// Its generic parameters, each with a comma after it, and its `where` clause.
+    pub(super) parameters: TokenStream,
+    pub(super) clause: TokenStream,
+    /// How many methods it has so far. Each gets a number, which tells its rule's type from the others'.
+    pub(super) methods: usize,
+}
+
+/// Implements the trait at `path`, whose own lifetime parameters are `lifetimes`.
+pub(super) fn members(
+    host: &mut Host,
+    of: &Trait,
+    options: &Options,
+    (path, lifetimes): (&TokenStream, &TokenStream),
+    substitution: &Substitution,
+) -> TokenStream {
+    let (mut implementations, mut on, mut verify, mut closures) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let double = host.ty.clone();
+    for written in &of.methods {
+        let (ident, conditions) = (&written.signature.ident, &written.conditions);
+        let method = Method::new(written, of, substitution, options.skip.contains(ident));
+        implementations.extend(method.implementation(substitution));
+        if method.is_configurable() {
+            host.methods += 1;
+            let (label, value, number) = (&method.label, &method.value, Literal::usize_unsuffixed(host.methods));
+            on.push(quote!(#conditions pub fn #ident(&self) -> __Rule<'__d, #double, #value, #number> { __Rule(self.0.0.rule(#label), self.0) }));
+            verify.push(quote!(#conditions pub fn #ident(&self) -> __Check<'__d, #double, #number> { __Check(self.0.0.check(#label), self.0) }));
+            closures.extend(method.closures.as_ref().map(|bounds| closure_methods(host, &method, bounds, &number)));
+        }
+    }
+    let types = of.types.iter().map(|associated| {
+        let name = &associated.ident;
+        let value = substitution.apply(&quote!(Self::#name), false);
+        quote!(type #name = #value;)
+    });
+    let constants = of.constants.iter().filter_map(|constant| {
+        let (name, value) = options.constants.iter().find(|(name, _)| *name == constant.ident)?;
+        let ty = substitution.apply(&constant.declared, true);
+        Some(quote!(const #name: #ty = #value;))
+    });
+    let async_trait = of.attributes.iter().filter(|attribute| attribute_name(attribute) == "async_trait");
+    let (unsafety, Host { parameters, clause, .. }) = (&of.unsafety, host);
+    quote! {
+        #(#async_trait)*
+        #unsafety impl<#lifetimes #parameters> #path for #double #clause { #(#types)* #(#constants)* #(#implementations)* }
+        impl<'__d, #parameters> __On<'__d, #double> #clause { #(#on)* }
+        impl<'__d, #parameters> __Verify<'__d, #double> #clause { #(#verify)* }
+        #(#closures)*
+    }
+}
+
+/// `when` and `answers`, whose bounds give the user's closures their argument types.
+fn closure_methods(
+    host: &Host,
+    method: &Method<'_>,
+    Closures { condition, answer }: &Closures,
+    number: &Literal,
+) -> TokenStream {
+    let Host { ty: double, parameters, clause, .. } = host;
+    let (f, copies, conditions) = (local("__f"), local("__copies"), &method.written.conditions);
+    let mut rule = quote! {
+        pub fn answers(self, #f: impl #answer + __Send + __Sync + 'static) {
+            self.0.0.answers::<dyn #answer + __Send + __Sync>(__Box::new(#f))
+        }
+    };
+    let mut check = TokenStream::new();
+    if !method.arguments.is_empty() {
+        rule.extend(quote! {
+            pub fn when(self, #f: impl #condition + __Send + __Sync + 'static) -> Self {
+                self.0.0.when::<dyn #condition + __Send + __Sync>(__Box::new(#f));
+                self
+            }
+        });
+        let (probes, positions) =
+            (method.arguments.iter().map(|argument| argument.probe()), (0..).map(Literal::usize_unsuffixed));
+        let positions = positions.take(method.arguments.len());
+        check = quote! {
+            #conditions
+            impl<#parameters> __Check<'_, #double, #number> #clause {
+                #[track_caller]
+                pub fn when(mut self, #f: impl #condition) -> Self {
+                    self.0.__when(&mut |#copies| __Some(#f(#(__Probe::<#probes>::recall(#copies[#positions])?),*)));
+                    self
+                }
+            }
+        };
+    }
+    quote!(#conditions impl<#parameters __R> __Rule<'_, #double, __R, #number> #clause { #rule } #check)
+}

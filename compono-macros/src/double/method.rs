@@ -1,0 +1,141 @@
+//! One method, as its double sees it.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Lifetime, Type};
+
+use super::parse;
+use super::rewrite::{Substitution, with_lifetimes};
+use super::shape::{Output, Wrapper, is_invariant};
+use crate::runtime::local;
+use crate::syntax::{Input, bare, mentions, unraw};
+
+pub(super) struct Method<'a> {
+    pub(super) written: &'a parse::Method,
+    /// `Trait::method`.
+    pub(super) label: String,
+    pub(super) arguments: Vec<Argument<'a>>,
+    pub(super) wrapper: Wrapper,
+    /// The type that it answers with, as written, and as a rule stores it: with every lifetime static.
+    pub(super) written_value: TokenStream,
+    pub(super) value: TokenStream,
+    /// Why it can have no rule.
+    pub(super) obstacle: Option<&'static str>,
+    /// `None` if an argument's type is generic, since no stored closure could take it.
+    pub(super) closures: Option<Closures>,
+}
+
+pub(super) struct Argument<'a> {
+    pub(super) written: &'a Input,
+    pub(super) name: Ident,
+    ty: TokenStream,
+    /// What `when` gets a reference to, and an expression for that reference.
+    seen: TokenStream,
+    pub(super) reference: TokenStream,
+}
+
+/// The bounds of the closures that `when` and `answers` take. They are in `Fn(..)` sugar, the one notation
+/// that handles every kind of borrowed argument.
+pub(super) struct Closures {
+    pub(super) condition: TokenStream,
+    pub(super) answer: TokenStream,
+}
+
+impl<'a> Method<'a> {
+    pub(super) fn new(
+        written: &'a parse::Method,
+        of: &parse::Trait,
+        substitution: &Substitution,
+        is_skipped: bool,
+    ) -> Method<'a> {
+        let signature = &written.signature;
+        let inputs = &signature.inputs[usize::from(signature.receiver().is_some())..];
+        let arguments: Vec<_> =
+            inputs.iter().enumerate().map(|(at, input)| Argument::new(at, input, substitution)).collect();
+        let Output { value, wrapper } = Output::of(signature);
+        let written_value = substitution.apply(&value, false);
+        let text = written_value.to_string();
+        let borrows = text.contains(['&', '\'']);
+        let value = match borrows {
+            true => with_lifetimes(written_value.clone(), &quote!('static), true, &|_| true),
+            false => written_value.clone(),
+        };
+        let generics = &signature.generics;
+        let generic_names =
+            generics.type_params().map(|ty| &ty.ident).chain(generics.const_params().map(|constant| &constant.ident));
+        let generic_names: Vec<String> = generic_names.map(ToString::to_string).chain(["impl".to_owned()]).collect();
+        let is_generic = |ty: &TokenStream| {
+            let text = ty.to_string();
+            generic_names.iter().any(|name| text.contains(name) && mentions(ty.clone(), name))
+        };
+        let obstacle = if is_skipped {
+            Some("it is listed in `skip`")
+        } else if is_generic(&value) {
+            Some("its return type is generic")
+        } else if text == "!" {
+            Some("it never returns")
+        } else if borrows && syn::parse2(written_value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
+            Some("its return type borrows in a way that a stored value cannot")
+        } else {
+            None
+        };
+        let label = format!("{}::{}", unraw(&of.ident), unraw(&signature.ident));
+        let mut method = Method { written, label, arguments, wrapper, written_value, value, obstacle, closures: None };
+        if !method.arguments.iter().any(|argument| is_generic(&argument.ty)) {
+            let lifetimes = generics.lifetimes().chain(of.generics.lifetimes());
+            method.closures =
+                Some(method.closures(&lifetimes.map(|parameter| &parameter.lifetime).collect::<Vec<_>>()));
+        }
+        method
+    }
+
+    fn closures(&self, lifetimes: &[&Lifetime]) -> Closures {
+        let (seen, types) =
+            (self.arguments.iter().map(|argument| &argument.seen), self.arguments.iter().map(|argument| &argument.ty));
+        if lifetimes.is_empty() {
+            let value = &self.value;
+            return Closures {
+                condition: quote!(__Fn(#(&#seen),*) -> __bool),
+                answer: quote!(__Fn(#(#types),*) -> #value),
+            };
+        }
+        // The binders take other names, since inside the method its own are in scope.
+        let binders: Vec<_> =
+            lifetimes.iter().map(|own| Lifetime::new(&format!("'__{}", own.ident), own.span())).collect();
+        let rebound = |tokens: &TokenStream| {
+            lifetimes.iter().zip(&binders).fold(tokens.clone(), |tokens, (own, binder)| {
+                with_lifetimes(tokens, &binder.to_token_stream(), false, &|name| own.ident == name)
+            })
+        };
+        // An answer may borrow from an argument. What it borrows from the double must be static.
+        let from_argument =
+            |name: &str| name != "_" && self.arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
+        let value =
+            rebound(&with_lifetimes(self.written_value.clone(), &quote!('static), true, &|name| !from_argument(name)));
+        let (seen, types) = (seen.map(rebound), types.map(rebound));
+        Closures {
+            condition: quote!(for<#(#binders),*> __Fn(#(&#seen),*) -> __bool),
+            answer: quote!(for<#(#binders),*> __Fn(#(#types),*) -> #value),
+        }
+    }
+}
+
+impl<'a> Argument<'a> {
+    fn new(position: usize, written: &'a Input, substitution: &Substitution) -> Argument<'a> {
+        let (name, ty) = (local(&format!("__a{position}")), substitution.apply(&written.ty, false));
+        let (seen, reference) = match written.ty.as_ref().map(bare) {
+            Some(Type::Reference(borrowed)) => (substitution.apply(&borrowed.elem, false), quote!(&*#name)),
+            _ => (ty.clone(), quote!(&#name)),
+        };
+        Argument { written, name, ty, seen, reference }
+    }
+
+    /// The signature by which the runtime finds out whether it can keep a copy.
+    pub(super) fn probe(&self) -> TokenStream {
+        let mut seen = self.seen.clone();
+        if seen.to_string().contains('\'') {
+            seen = with_lifetimes(seen, &quote!('_), false, &|name| name != "static");
+        }
+        quote!(fn(&#seen))
+    }
+}

@@ -1,0 +1,87 @@
+//! Rewrites types from a trait's point of view to its double's.
+
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use crate::syntax::{is_punct, is_word};
+
+/// What `Self`, associated types and a supertrait's parameters stand for.
+#[derive(Default)]
+pub(super) struct Substitution {
+    pub(super) own_type: TokenStream,
+    pub(super) associated: Vec<(String, TokenStream)>,
+    pub(super) parameters: Vec<(String, TokenStream)>,
+}
+
+impl Substitution {
+    /// With `keep_self`, a bare `Self` stays, as inside the trait's `impl`.
+    pub(super) fn apply(&self, tokens: &dyn ToTokens, keep_self: bool) -> TokenStream {
+        let tokens = tokens.to_token_stream();
+        // Most signatures need nothing, and this runs unoptimised.
+        if self.associated.is_empty()
+            && self.parameters.is_empty()
+            && (keep_self || !tokens.to_string().contains("Self"))
+        {
+            return tokens;
+        }
+        let find = |list: &[(String, TokenStream)], ident: &Ident| {
+            Some(list.iter().find(|(name, _)| ident == name)?.1.clone())
+        };
+        replace(tokens, &mut |before, rest| match rest {
+            [own, colon, _, TokenTree::Ident(name), ..] if is_word(own, "Self") && is_punct(colon, ':') => {
+                find(&self.associated, name).map(|ty| (4, ty))
+            }
+            [own, ..] if is_word(own, "Self") => (!keep_self).then(|| (1, self.own_type.clone())),
+            [TokenTree::Ident(name), ..] if !matches!(before, [.., last] if is_punct(last, '.') || is_punct(last, '\'')) => {
+                find(&self.parameters, name).map(|ty| (1, ty))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Says, given the tokens before and from some point, how many to replace and with what.
+type Replacer<'a> = dyn FnMut(&[TokenTree], &[TokenTree]) -> Option<(usize, TokenStream)> + 'a;
+
+fn replace(tokens: TokenStream, replacer: &mut Replacer<'_>) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let (mut result, mut at) = (Vec::with_capacity(tokens.len()), 0);
+    while at < tokens.len() {
+        match (replacer(&tokens[..at], &tokens[at..]), &tokens[at]) {
+            (Some((count, replacement)), _) => {
+                result.extend(replacement);
+                at += count - 1;
+            }
+            (None, TokenTree::Group(group)) => {
+                let mut replaced = Group::new(group.delimiter(), replace(group.stream(), replacer));
+                replaced.set_span(group.span());
+                result.push(replaced.into());
+            }
+            (None, token) => result.push(token.clone()),
+        }
+        at += 1;
+    }
+    result.into_iter().collect()
+}
+
+/// Replaces each lifetime that `is_replaced`, and with `also_elided` that of each bare `&` too.
+/// Those inside the signature of a `Fn` or `fn` belong to that signature.
+pub(super) fn with_lifetimes(
+    tokens: TokenStream,
+    new: &TokenStream,
+    also_elided: bool,
+    is_replaced: &dyn Fn(&str) -> bool,
+) -> TokenStream {
+    replace(tokens, &mut |before, rest| match (before, rest) {
+        ([.., name], [inputs @ TokenTree::Group(_), ..])
+            if ["Fn", "FnMut", "FnOnce", "fn"].iter().any(|word| is_word(name, word)) =>
+        {
+            Some((1, inputs.to_token_stream()))
+        }
+        (_, [tick, TokenTree::Ident(name), ..]) if is_punct(tick, '\'') && is_replaced(&name.to_string()) => {
+            Some((2, new.clone()))
+        }
+        (_, [and, next, ..]) if also_elided && is_punct(and, '&') && !is_punct(next, '\'') => Some((1, quote!(&#new))),
+        _ => None,
+    })
+}

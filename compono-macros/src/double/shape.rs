@@ -1,0 +1,129 @@
+//! How a method's declared return type relates to the value that rules give.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::{GenericArgument, Token, Type, TypeParamBound};
+
+use crate::syntax::{Signature, bare, generic_arguments, last_name, spelling};
+
+pub(super) struct Output {
+    /// The type of the value that rules give, with the lifetimes that were written.
+    pub(super) value: TokenStream,
+    pub(super) wrapper: Wrapper,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wrapper {
+    None,
+    /// `impl Future`.
+    Ready,
+    /// A boxed future.
+    Boxed,
+    /// A boxed future from `#[async_trait]`, which may hold the arguments, and so can wait to be polled.
+    Lazy,
+    /// `impl Iterator`, configured as a `Vec`.
+    Iterated,
+    /// Any other `impl Trait`, configured as a boxed trait object.
+    Opaque,
+}
+
+impl Output {
+    pub(super) fn of(signature: &Signature) -> Output {
+        let output = |value: &dyn ToTokens, wrapper| Output { value: value.to_token_stream(), wrapper };
+        let Some(ty) = signature.output_type() else { return output(&quote!(()), Wrapper::None) };
+        if let Some(value) = boxed_future(ty) {
+            let is_lazy = signature.generics.lifetimes().any(|parameter| parameter.lifetime.ident == "async_trait");
+            return output(value, if is_lazy { Wrapper::Lazy } else { Wrapper::Boxed });
+        }
+        let Type::ImplTrait(opaque) = bare(ty) else { return output(ty, Wrapper::None) };
+        let bounds = &opaque.bounds;
+        if let Some(value) = binding(bounds, &["Future"], "Output") {
+            return output(value, Wrapper::Ready);
+        }
+        if let Some(item) =
+            binding(bounds, &["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"], "Item")
+        {
+            return output(&quote!(::std::vec::Vec<#item>), Wrapper::Iterated);
+        }
+        let traits = bounds.iter().filter(|bound| matches!(bound, TypeParamBound::Trait(_)));
+        let boxed = quote!(__Box<dyn #(#traits)+*>);
+        match binding(bounds, &["Stream"], "Item") {
+            Some(_) => output(&quote!(::core::pin::Pin<#boxed>), Wrapper::Opaque),
+            None => output(&boxed, Wrapper::Opaque),
+        }
+    }
+}
+
+/// The `T` of `Trait<Name = T>` among some bounds.
+fn binding<'a>(bounds: &'a Punctuated<TypeParamBound, Token![+]>, traits: &[&str], name: &str) -> Option<&'a Type> {
+    bounds.iter().find_map(|bound| match bound {
+        TypeParamBound::Trait(bound) if traits.contains(&last_name(&bound.path).as_str()) => {
+            generic_arguments(&bound.path).into_iter().find_map(|argument| match argument {
+                GenericArgument::AssocType(binding) if binding.ident == name => Some(&binding.ty),
+                _ => None,
+            })
+        }
+        _ => None,
+    })
+}
+
+fn boxed_future(ty: &Type) -> Option<&Type> {
+    let (name, arguments) = spelling(ty)?;
+    match (name.as_str(), &*arguments) {
+        ("BoxFuture" | "LocalBoxFuture", [value]) => Some(value),
+        ("Pin", [boxed]) => match bare(spelling(boxed).filter(|(name, _)| name == "Box")?.1.first()?) {
+            Type::TraitObject(object) => binding(&object.bounds, &["Future"], "Output"),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether a `'static` value of this type is known not to pass for one that borrows.
+pub(super) fn is_invariant(ty: &Type) -> bool {
+    let borrows = |tokens: &dyn ToTokens| {
+        tokens.to_token_stream().to_string().replace("& 'static", "").replace("'static", "").contains(['\'', '&'])
+    };
+    match bare(ty) {
+        Type::Reference(reference)
+            if reference.mutability.is_some() && !matches!(bare(&reference.elem), Type::TraitObject(_)) =>
+        {
+            borrows(&reference.elem)
+        }
+        Type::Reference(reference) => is_invariant(&reference.elem),
+        Type::Slice(slice) => is_invariant(&slice.elem),
+        Type::Tuple(tuple) => tuple.elems.iter().any(is_invariant),
+        Type::TraitObject(object) => object.bounds.iter().any(|bound| match bound {
+            TypeParamBound::Trait(bound) => {
+                generic_arguments(&bound.path).into_iter().any(|argument| borrows(argument))
+            }
+            _ => false,
+        }),
+        _ => spelling(ty).is_some_and(|(name, arguments)| match name.as_str() {
+            "BoxStream" | "LocalBoxStream" | "Cell" | "RefCell" | "Mutex" | "RwLock" => {
+                arguments.into_iter().any(|inner| borrows(inner))
+            }
+            _ => arguments.into_iter().any(is_invariant),
+        }),
+    }
+}
+
+/// The `T` of what is spelled like `Result<T, ..>` or `StoreResult<T>`.
+pub(super) fn ok_type(ty: &Type) -> Option<&Type> {
+    spelling(ty).filter(|(name, _)| name.ends_with("Result"))?.1.first().copied()
+}
+
+/// Whether the type is spelled like one that has a neutral value, so that no code to compose it is needed.
+pub(super) fn looks_neutral(ty: &Type) -> bool {
+    match spelling(ty) {
+        Some((name, _))
+            if matches!(name.as_str(), "Option" | "Vec" | "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet") =>
+        {
+            true
+        }
+        Some((name, arguments)) if name == "Result" => arguments.first().is_some_and(|ok| looks_neutral(ok)),
+        Some((name, _)) => name != "char" && crate::describe::is_primitive(ty, &[]),
+        None => matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty()),
+    }
+}

@@ -1,0 +1,11 @@
+//! The runtime behind every `#[double]`. Generated code holds only what depends on a method's signature.
+
+pub(crate) mod arguments;
+pub(crate) mod call;
+pub(crate) mod check;
+pub(crate) mod handle;
+pub(crate) mod held;
+pub(crate) mod neutral;
+pub(crate) mod remote;
+pub(crate) mod rule;
+mod support;
