@@ -40,6 +40,8 @@ pub use engine::config::provider::{Provider, Request};
 pub use engine::config::{Builder, FieldRef, Profile};
 pub use engine::error::{Error, ErrorKind};
 pub use engine::frame::Composer;
+#[cfg(feature = "fake")]
+pub use integrations::fake::faked;
 pub use testing::fixtures::{Fixture, Fixtures, scope, skip};
 pub use testing::rows::case::Case;
 

@@ -23,6 +23,8 @@ pub struct Served {
     pub(crate) view: fn(&dyn Any) -> Box<dyn Any>,
 }
 
+type Make = Box<dyn FnOnce(&Composer) -> Rc<dyn Any>>;
+
 /// Gives out clones of a singleton.
 pub(crate) type Kept = Box<dyn Fn() -> Box<dyn Any>>;
 
@@ -48,7 +50,7 @@ pub(crate) struct Share {
 
 pub(crate) enum Content {
     /// Made when first needed, so that shared parameters see each other in any order.
-    Pending(Box<dyn FnOnce(&Composer) -> Rc<dyn Any>>),
+    Pending(Make),
     /// To be given by the test, which has not got there yet.
     Awaited,
     Making,

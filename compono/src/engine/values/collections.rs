@@ -3,13 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
-use super::constraints::WithLen;
-use super::generate_container;
 use super::size::Filling;
 use crate::Composer;
-use crate::engine::compose::Container;
-use crate::engine::describe::{Shape, Type};
-use crate::engine::probe::Probe;
+use crate::engine::describe::Type;
 use crate::engine::seed::hash;
 
 /// After this many repeated keys in a row, the range of numbers in the keys grows fourfold.
@@ -88,34 +84,35 @@ impl<'a> Distinct<'a> {
 /// Implements the traits of a collection, given how to fill it.
 macro_rules! collection {
     ($collection:ty, [$($part:ident),*], [$($bounds:tt)*], |$c:ident, $parts:ident, $len:ident| $fill:expr) => {
-        impl<$($bounds)*> WithLen for $collection where $($part: 'static),* {
-            const UNKNOWN_PARTS: &'static [&'static Type] = &[$(Probe::<$part>::LOOKUP),*];
+        impl<$($bounds)*> $crate::engine::values::constraints::WithLen for $collection where $($part: 'static),* {
+            const UNKNOWN_PARTS: &'static [&'static $crate::engine::describe::Type] = &[$($crate::engine::probe::Probe::<$part>::LOOKUP),*];
 
             #[inline]
-            fn with_len($c: &Composer, $parts: &'static [&'static Type], $len: Option<usize>) -> Self {
+            fn with_len($c: &$crate::Composer, $parts: &'static [&'static $crate::engine::describe::Type], $len: Option<usize>) -> Self {
                 $fill
             }
         }
 
-        impl<$($bounds)*> Container for $collection where $($part: 'static),* {
-            const SHAPE: &'static Shape = Shape::OPTIONAL;
-            const PARTS: &'static [&'static Type] = Self::UNKNOWN_PARTS;
+        impl<$($bounds)*> $crate::engine::compose::Container for $collection where $($part: 'static),* {
+            const SHAPE: &'static $crate::engine::describe::Shape = $crate::engine::describe::Shape::OPTIONAL;
+            const PARTS: &'static [&'static $crate::engine::describe::Type] =
+                <Self as $crate::engine::values::constraints::WithLen>::UNKNOWN_PARTS;
 
             #[inline]
-            fn assemble(c: &Composer, parts: &'static [&'static Type]) -> Self {
-                Self::with_len(c, parts, None)
+            fn assemble(c: &$crate::Composer, parts: &'static [&'static $crate::engine::describe::Type]) -> Self {
+                $crate::engine::values::constraints::WithLen::with_len(c, parts, None)
             }
         }
 
-        generate_container!([$($bounds)*] $collection, [$($part),*]);
+        $crate::engine::values::generate_container!([$($bounds)*] $collection, [$($part),*]);
     };
 }
 
 /// Implements a set, given how to make an empty one with room for `len`.
 macro_rules! set {
     ($set:ty, [$($bounds:tt)*], |$len:pat_param| $empty:expr) => {
-        collection!($set, [T], [$($bounds)*], |c, parts, len| {
-            let mut keys = Distinct::new(c, parts, size_of::<T>(), len);
+        $crate::engine::values::collections::collection!($set, [T], [$($bounds)*], |c, parts, len| {
+            let mut keys = $crate::engine::values::collections::Distinct::new(c, parts, size_of::<T>(), len);
             let $len = keys.len();
             let mut set: Self = $empty;
             while keys.wants_more(set.len()) {
@@ -130,8 +127,8 @@ macro_rules! set {
 /// Implements a map, given how to make an empty one with room for `len`.
 macro_rules! map {
     ($map:ty, [$($bounds:tt)*], |$len:pat_param| $empty:expr) => {
-        collection!($map, [K, V], [$($bounds)*], |c, parts, len| {
-            let mut keys = Distinct::new(c, parts, size_of::<(K, V)>(), len);
+        $crate::engine::values::collections::collection!($map, [K, V], [$($bounds)*], |c, parts, len| {
+            let mut keys = $crate::engine::values::collections::Distinct::new(c, parts, size_of::<(K, V)>(), len);
             let $len = keys.len();
             let mut map: Self = $empty;
             while keys.wants_more(map.len()) {
@@ -143,6 +140,8 @@ macro_rules! map {
     };
 }
 
+pub(crate) use {collection, map, set};
+
 collection!(Vec<T>, [T], [T], |c, parts, len| list(c, parts, len));
 collection!(VecDeque<T>, [T], [T], |c, parts, len| list(c, parts, len).into());
 collection!(LinkedList<T>, [T], [T], |c, parts, len| list(c, parts, len).into_iter().collect());
@@ -153,7 +152,7 @@ collection!(std::sync::Arc<[T]>, [T], [T], |c, parts, len| list(c, parts, len).i
 collection!(&'static [T], [T], [T], |c, parts, len| list(c, parts, len).leak());
 collection!(&'static mut [T], [T], [T], |c, parts, len| list(c, parts, len).leak());
 
-set!(BTreeSet<T>, [T: Ord], |_| Self::new());
-map!(BTreeMap<K, V>, [K: Ord, V], |_| Self::new());
-set!(HashSet<T, S>, [T: Eq + Hash, S: BuildHasher + Default + 'static], |len| Self::with_capacity_and_hasher(len, S::default()));
-map!(HashMap<K, V, S>, [K: Eq + Hash, V, S: BuildHasher + Default + 'static], |len| Self::with_capacity_and_hasher(len, S::default()));
+self::set!(BTreeSet<T>, [T: Ord], |_| Self::new());
+self::map!(BTreeMap<K, V>, [K: Ord, V], |_| Self::new());
+self::set!(HashSet<T, S>, [T: Eq + Hash, S: BuildHasher + Default + 'static], |len| Self::with_capacity_and_hasher(len, S::default()));
+self::map!(HashMap<K, V, S>, [K: Eq + Hash, V, S: BuildHasher + Default + 'static], |len| Self::with_capacity_and_hasher(len, S::default()));

@@ -130,7 +130,7 @@ impl InRange for Duration {
         let (first, last) = (start.map(Duration::as_millis), end.map(Duration::as_millis));
         let whole =
             position_within(key, first, last, 1, u64::MAX.into()).map(|millis| Duration::from_millis(millis as u64));
-        whole.filter(|whole| (start, end).contains(whole)).or_else(|| {
+        whole.filter(|whole| RangeBounds::<Duration>::contains(&(start, end), whole)).or_else(|| {
             let (first, last) = (start.map(Duration::as_nanos), end.map(Duration::as_nanos));
             position_within(key, first, last, 1, Duration::MAX.as_nanos()).map(Duration::from_nanos_u128)
         })

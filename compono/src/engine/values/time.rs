@@ -15,6 +15,12 @@ impl Composer {
         WINDOW.0 + hash::below(self.key, WINDOW.1 - WINDOW.0)
     }
 
+    /// The start of a day in the window, never the same twice until all are used up.
+    #[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
+    pub(crate) fn midnight_millis(&self) -> u64 {
+        WINDOW.0 + (self.pooled(&self.state().origin.pools.days, 23) - 1) % 2_000_000 * 86_400_000
+    }
+
     /// A duration under a second, in milliseconds.
     pub(crate) fn short_millis(&self) -> u64 {
         self.pooled(&self.state().origin.pools.durations, 32)

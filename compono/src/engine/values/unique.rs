@@ -11,6 +11,8 @@ pub(crate) struct Pools {
     pub(crate) sizes: Pool<[AtomicU64; 2]>,
     pub(crate) floats: Pool<[AtomicU64; 157]>,
     pub(crate) durations: Pool<[AtomicU64; 16]>,
+    #[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
+    pub(crate) days: Pool<[AtomicU64; 29]>,
     pub(crate) addresses: Pool<[AtomicU64; 12]>,
 }
 
@@ -22,6 +24,8 @@ impl Pools {
                 sizes: Pool::new(100),
                 floats: Pool::new(10_000),
                 durations: Pool::new(999),
+                #[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
+                days: Pool::new(1827),
                 addresses: Pool::new(3 * 254),
             }
         }
