@@ -36,7 +36,7 @@ pub(crate) fn describe_holding(ty: &Type, parts: &[&Type]) -> TokenStream {
         routes.extend(quote!(.or(const { &#probe::CONTAINER.holding(const { &[#(#parts),*] }) })));
     }
     if cfg!(feature = "serde") {
-        routes.extend(quote!(.or(#probe::SERDE)));
+        routes.extend(quote!(.or(#probe::SERDE_DEBUG).or(#probe::SERDE)));
     }
     // In a `const` block, the routes that are not taken are never compiled.
     if routes.is_empty() { quote!(#probe::COMPOSE) } else { quote!(const { #probe::COMPOSE #routes }) }

@@ -197,7 +197,7 @@ pub fn constructed<T, R: Constructed<T>>(c: &Composer, factory: impl Fn(&Compose
 }
 
 /// An argument whose type was inferred. `argument` is found on the first level whose bounds hold:
-/// the composer and padding, `Compose`, `Deserialize`, a container, and look-up alone.
+/// the composer and padding, `Compose`, `Deserialize` with and without `Debug`, a container, and look-up alone.
 pub struct Inferred<T, const LEVEL: u8 = 0>(PhantomData<fn() -> T>);
 
 macro_rules! levels {
@@ -211,7 +211,7 @@ macro_rules! levels {
         }
     )*};
 }
-levels!(0 => 1, 1 => 2, 2 => 3, 3 => 4);
+levels!(0 => 1, 1 => 2, 2 => 3, 3 => 4, 4 => 5);
 
 #[allow(missing_docs)]
 impl Inferred<&Composer> {
@@ -235,14 +235,14 @@ impl<T: Compose> Inferred<T, 1> {
 }
 
 #[allow(missing_docs)]
-impl<T: Container> Inferred<T, 3> {
+impl<T: Container> Inferred<T, 4> {
     pub fn argument(&self, draw: &Draw<'_>) -> T {
         draw.next(Probe::<T>::CONTAINER)
     }
 }
 
 #[allow(missing_docs)]
-impl<T: 'static> Inferred<T, 4> {
+impl<T: 'static> Inferred<T, 5> {
     pub fn argument(&self, draw: &Draw<'_>) -> T {
         draw.next(Probe::<T>::LOOKUP)
     }

@@ -155,6 +155,15 @@ impl Composer {
         work(&child.node, answer)
     }
 
+    /// As [`visit`](Self::visit), but with no part in the engine's recursion, and so at less cost.
+    #[cfg(feature = "serde")]
+    #[inline(always)]
+    pub(crate) fn below<R>(&self, ask: Ask<'_>, work: impl FnOnce(&Composer) -> R) -> R {
+        let Ask { ty, name, key, step, walk } = ask;
+        let node = Composer { state: self.state, parent: self, name, ty, key, step, created: Cell::new(0), walk };
+        work(&ManuallyDrop::new(node))
+    }
+
     #[inline]
     fn child(&self, ask: Ask<'_>, wanted: &TypeId) -> Child {
         let Ask { ty, name, key, step, walk } = ask;

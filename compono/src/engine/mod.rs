@@ -10,11 +10,13 @@ pub(crate) mod error;
 mod failure;
 pub(crate) mod frame;
 mod hints;
+#[cfg(feature = "serde")]
+pub(crate) mod holders;
 pub(crate) mod name;
 pub(crate) mod panics;
 pub(crate) mod probe;
 mod recursion;
-mod resolve;
+pub(crate) mod resolve;
 pub(crate) mod seed;
 pub(crate) mod shares;
 pub(crate) mod state;

@@ -45,6 +45,7 @@ pub trait Fallback<T: ?Sized + 'static> {
     const COMPOSE: &'static Type = Probe::<T>::LOOKUP;
     const CONTAINER: &'static Type = Probe::<T>::LOOKUP;
     const SERDE: &'static Type = Probe::<T>::LOOKUP;
+    const SERDE_DEBUG: &'static Type = Probe::<T>::LOOKUP;
     const DEBUG: AsDebug<T> = None;
     const SERVED: &'static [&'static [Served]] = &[];
 

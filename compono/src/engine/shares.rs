@@ -155,6 +155,8 @@ impl Composer {
     }
 
     fn share_value<T: Clone + 'static>(&self, name: Option<&'static str>, value: T) {
+        #[cfg(feature = "serde")]
+        super::holders::note::<T>();
         let share = Share::new(name, name.is_some(), Content::Ready(Rc::new(value)));
         let offer = Offer { id: TypeId::of::<T>(), type_name: type_name::<T>(), share, view: Rc::new(cloning::<T>) };
         // Whether `T` is a double cannot be told without its description.

@@ -174,6 +174,8 @@ impl Run {
     }
 
     pub fn __share<T: Clone + 'static>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
+        #[cfg(feature = "serde")]
+        crate::engine::holders::note::<T>();
         let content = Content::Pending(Box::new(move |c| Rc::new(compose_shared::<T>(c, name, by_name, ty))));
         let share = self.declare_own(Share::new(Some(name), by_name, content), ty, Rc::new(cloning::<T>));
         Shared { run: self, share, ty, value: PhantomData }

@@ -228,6 +228,8 @@ impl Builder {
 
     #[track_caller]
     pub(crate) fn add<T: 'static>(&mut self, target: Target, label: &'static str, action: Action) -> &mut Builder {
+        #[cfg(feature = "serde")]
+        crate::engine::holders::note::<T>();
         self.push(TypeId::of::<T>(), type_name::<T>(), target, label, action)
     }
 

@@ -1,0 +1,171 @@
+//! What is known about the input that a type accepts: a graph of nodes.
+
+use super::scalar::Scalar;
+use crate::engine::name::Name;
+
+/// A node's position in its graph.
+pub(super) type Id = usize;
+
+/// The rank of a node with no known value.
+pub(super) const ENDLESS: u32 = u32::MAX;
+
+#[derive(Clone)]
+pub(super) struct Node {
+    pub(super) plan: Plan,
+    /// The height of its smallest value.
+    pub(super) rank: u32,
+    /// Whether it leads into a cycle.
+    pub(super) recurs: bool,
+    /// The bit by which a recursive type is noticed inside itself, or zero.
+    pub(super) mark: u64,
+    /// Why no trial of it succeeded. Its plan is then a best guess, which configuration may yet mend.
+    pub(super) flaw: Option<Box<Flaw>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Flaw {
+    pub(super) message: String,
+    /// The names down to the leaf, where serde hides its type.
+    pub(super) hidden: Option<Vec<&'static str>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Plan {
+    /// Still being learned.
+    Pending,
+    /// Out of the learner's reach. Its type is learned when it turns up.
+    Unknown,
+    /// Reports what is asked of it: the slot's type or else, and always if `through`, the visitor's wish.
+    Spy {
+        through: bool,
+    },
+    /// A value that next to no visitor takes, so that each says what it expects.
+    Bait,
+    Same(Id),
+    Scalar(Scalar),
+    Option {
+        inner: Id,
+        required: bool,
+    },
+    Newtype(Id),
+    List {
+        item: Id,
+        required: bool,
+        distinct: bool,
+    },
+    Tuple(Box<[Id]>),
+    /// A struct, a map, or a struct with a flattened map.
+    Record {
+        entries: Box<[Entry]>,
+        rest: Option<Rest>,
+    },
+    Variant {
+        key: &'static Key,
+        payload: Id,
+    },
+    OneOf(Box<[Id]>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) key: &'static Key,
+    pub(super) value: Id,
+    pub(super) required: bool,
+}
+
+/// The entries of a map.
+#[derive(Clone, Copy)]
+pub(super) struct Rest {
+    pub(super) key: Id,
+    pub(super) value: Id,
+    pub(super) required: bool,
+}
+
+/// The name of a field or variant.
+pub(super) struct Key {
+    /// As the type reads it.
+    pub(super) text: &'static str,
+    /// As Rust most likely spells it, for values and rules to go by.
+    pub(super) name: Name,
+    /// Given in place of the text, to find out what that is.
+    pub(super) index: Option<u64>,
+}
+
+impl Node {
+    pub(super) fn is_viable(&self) -> bool {
+        self.rank != ENDLESS
+    }
+}
+
+impl Plan {
+    pub(super) fn record(entries: &[Entry]) -> Plan {
+        Plan::Record { entries: entries.into(), rest: None }
+    }
+
+    /// Calls `each` with every child, and whether a value needs it.
+    pub(super) fn children(&mut self, each: &mut dyn FnMut(&mut Id, bool)) {
+        match self {
+            Plan::Pending | Plan::Unknown | Plan::Spy { .. } | Plan::Bait | Plan::Scalar(_) => {}
+            Plan::Same(child) | Plan::Newtype(child) | Plan::Variant { payload: child, .. } => each(child, true),
+            Plan::Option { inner: child, required } | Plan::List { item: child, required, .. } => {
+                each(child, *required);
+            }
+            Plan::Tuple(children) | Plan::OneOf(children) => {
+                for child in children {
+                    each(child, true);
+                }
+            }
+            Plan::Record { entries, rest } => {
+                for entry in entries {
+                    each(&mut entry.value, entry.required);
+                }
+                if let Some(rest) = rest {
+                    each(&mut rest.key, rest.required);
+                    each(&mut rest.value, rest.required);
+                }
+            }
+        }
+    }
+
+    /// The height of its smallest value, given those of `nodes`.
+    pub(super) fn rank(&mut self, nodes: &[Node]) -> u32 {
+        let (mut least, mut most) = (ENDLESS, 0);
+        self.children(&mut |child, needed| {
+            let rank = nodes[*child].rank;
+            if needed && rank < least {
+                least = rank;
+            }
+            if needed && rank > most {
+                most = rank;
+            }
+        });
+        match self {
+            Plan::Pending => ENDLESS,
+            Plan::Same(_) => most,
+            Plan::OneOf(_) => least.saturating_add(1),
+            _ => most.saturating_add(1),
+        }
+    }
+}
+
+/// `userId`, `User-ID` and `$user_id` as `user_id`.
+pub(super) fn snake_case(text: &str) -> String {
+    let bytes = text.as_bytes();
+    if bytes.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+        return text.to_owned();
+    }
+    let mut snake = String::with_capacity(text.len() + 4);
+    let mut previous = '_';
+    for (at, letter) in text.char_indices() {
+        let ends_acronym = || matches!(bytes[at + 1..], [b'a'..=b'z', _, ..] | [b'a'..=b'r' | b't'..=b'z']);
+        let starts_word = letter.is_ascii_uppercase() && (!previous.is_ascii_uppercase() || ends_acronym());
+        if (starts_word || !letter.is_alphanumeric()) && !snake.is_empty() && !snake.ends_with('_') {
+            snake.push('_');
+        }
+        if letter.is_alphanumeric() {
+            snake.push(letter.to_ascii_lowercase());
+        }
+        previous = letter;
+    }
+    snake
+}

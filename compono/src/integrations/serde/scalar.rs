@@ -1,0 +1,136 @@
+//! The values at a plan's leaves.
+
+use std::any::{Any, TypeId};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
+use std::num::NonZero;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::formats::Format;
+use crate::engine::seed::hash;
+use crate::{Composer, Generate};
+
+#[derive(Clone, Copy)]
+pub(super) enum Scalar {
+    Unit,
+    Bool,
+    /// The default of an integer type.
+    Integer(Width, Sign),
+    /// An integer from the first to the second.
+    Between(i64, i64, Sign),
+    Float,
+    /// A float between 0 and 1.
+    Fraction,
+    Char,
+    Text(Format),
+    /// For a visitor that takes only text borrowed from the input.
+    BorrowedText(Format),
+    /// A default string between these two.
+    Affixed(&'static str, &'static str),
+    Bytes(usize),
+    Word(&'static str),
+    Real(f64),
+    Truth(bool),
+    /// A std type whose default cannot be had from the defaults of its parts.
+    Native(fn(&Composer) -> Box<dyn Any>),
+}
+
+/// Which of a visitor's methods gets an integer.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    /// The one that the visitor asked for.
+    Asked,
+    Unsigned,
+    Signed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Width {
+    U8,
+    I8,
+    U16,
+    I16,
+    Bits32,
+    Size,
+    Bits64,
+}
+
+impl Width {
+    /// The width of the type that serde calls `name`.
+    pub(super) fn named(name: &str) -> Option<Width> {
+        Some(match name.trim_start_matches("a nonzero ") {
+            "u8" => Width::U8,
+            "i8" => Width::I8,
+            "u16" => Width::U16,
+            "i16" => Width::I16,
+            "u32" | "i32" | "isize" => Width::Bits32,
+            "usize" => Width::Size,
+            "u64" | "i64" | "u128" | "i128" => Width::Bits64,
+            _ => return None,
+        })
+    }
+
+    /// This width, unless the visitor's value is a pointer-sized integer, which serde reads as 64 bits.
+    pub(super) fn of_value(self, id: TypeId) -> Width {
+        match id {
+            _ if id == TypeId::of::<usize>() || id == TypeId::of::<NonZero<usize>>() => Width::Size,
+            _ if id == TypeId::of::<isize>() || id == TypeId::of::<NonZero<isize>>() => Width::Bits32,
+            _ => self,
+        }
+    }
+
+    /// The largest default that is no id.
+    pub(super) fn most(self) -> u64 {
+        match self {
+            Width::U8 => 15,
+            Width::I8 => 11,
+            Width::U16 => 255,
+            Width::I16 => 181,
+            Width::Size => 100,
+            Width::Bits32 | Width::Bits64 => 10_000,
+        }
+    }
+
+    pub(super) fn draw(self, c: &Composer) -> i64 {
+        match self {
+            Width::U8 => u8::generate(c) as i64,
+            Width::I8 => i8::generate(c) as i64,
+            Width::U16 => u16::generate(c) as i64,
+            Width::I16 => i16::generate(c) as i64,
+            Width::Bits32 => u32::generate(c) as i64,
+            Width::Size => usize::generate(c) as i64,
+            Width::Bits64 => i64::generate(c),
+        }
+    }
+}
+
+pub(super) fn bytes(key: u64, len: usize) -> Vec<u8> {
+    (0..len as u64).map(|index| 1 + hash::below(hash::nth(key, index), Width::U8.most()) as u8).collect()
+}
+
+/// The engine's own default, if a visitor of this value, for the struct of this name, is one of std's that
+/// need it.
+pub(super) fn native(id: TypeId, name: &str) -> Option<Scalar> {
+    macro_rules! natives {
+        ($($name:pat, $ty:ty => |$c:ident| $value:expr;)*) => {$(
+            if id == const { TypeId::of::<$ty>() } && matches!(name, $name) {
+                return Some(Scalar::Native(|$c| Box::<$ty>::new($value)));
+            }
+        )*};
+    }
+    macro_rules! addresses {
+        ($($ty:ty),*) => { natives! { $("", $ty => |c| <$ty>::generate(c);)* } };
+    }
+    macro_rules! ranges {
+        ($($int:ty),*) => {
+            natives! { $("Range" | "RangeInclusive", ($int, $int) => |c| RangeInclusive::generate(c).into_inner();)* }
+        };
+    }
+    natives! {
+        "SystemTime", Duration => |c| Duration::from_millis(c.unix_millis());
+        "Duration", Duration => |c| Duration::generate(c);
+    }
+    addresses!(IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6);
+    ranges!(u32, i32, u64, i64, usize);
+    None
+}

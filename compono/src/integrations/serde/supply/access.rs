@@ -1,0 +1,280 @@
+//! What visitors of sequences, maps and enums call.
+//!
+//! The methods without a seed are the ones that matter: they name a part's type before it is
+//! deserialized, so that configuration can answer for it, and so that it can be drawn again.
+
+use std::any::TypeId;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::marker::PhantomData;
+use std::mem::discriminant;
+
+use serde_core::de::{
+    Deserialize, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
+
+use super::super::cast;
+use super::super::fault::{Fault, Stage};
+use super::super::plan::{Key, Plan};
+use super::deserializer::given;
+use super::feed::Feed;
+use super::parts::{Distinct, Entries, Items, NextKey};
+use super::slot::{Label, Obey, Order};
+use super::{Sight, Slot, Source, Want};
+use crate::engine::erased::id_without_lifetimes;
+
+fn typed<T: Deserialize<'static>>(
+    source: &mut Source<'_>,
+    label: Label,
+    distinct: Option<&mut Distinct>,
+) -> Result<T, Fault> {
+    let mut made = None;
+    let obey: &mut Obey<'_> = &mut |order| {
+        match (order, &mut made) {
+            (Order::Build(source), _) => match T::deserialize(source) {
+                Ok(value) => made = Some(value),
+                Err(fault) => return Err(fault),
+            },
+            (Order::Take(value), _) => made = Some(cast::unbox(value)),
+            (Order::Finish(c), Some(value)) => c.finish(cast::lend(value, &c.ty.id)),
+            (Order::Finish(_), None) => {}
+        }
+        Ok(())
+    };
+    let result = match distinct {
+        Some(distinct) => fill_distinct(source, label, Slot::of::<T>(), distinct, obey),
+        None => source.fill(label, Some(Slot::of::<T>()), obey),
+    };
+    match (result, made) {
+        (Ok(()), Some(value)) => Ok(value),
+        (result, _) => Err(fault_of(result)),
+    }
+}
+
+fn fill_distinct(
+    source: &Source<'_>,
+    label: Label,
+    slot: &'static Slot,
+    distinct: &mut Distinct,
+    obey: &mut Obey<'_>,
+) -> Result<(), Fault> {
+    let mut result = Ok(());
+    distinct.draw(*source, &mut |mut source| {
+        result = source.fill(label, Some(slot), obey);
+        result.is_ok()
+    });
+    result
+}
+
+fn seeded<S: DeserializeSeed<'static>>(source: &mut Source<'_>, label: Label, seed: S) -> Result<S::Value, Fault> {
+    let (mut seed, mut made) = (Some(seed), None);
+    let result = source.fill(label, None, &mut |order| {
+        if let (Order::Build(source), Some(seed)) = (order, seed.take()) {
+            match seed.deserialize(source) {
+                Ok(value) => made = Some(value),
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(())
+    });
+    match (result, made) {
+        (Ok(()), Some(value)) => Ok(value),
+        (result, _) => Err(fault_of(result)),
+    }
+}
+
+fn fault_of(result: Result<(), Fault>) -> Fault {
+    result.err().unwrap_or_else(|| Fault::new("it asked for a value before its key".to_owned(), Stage::Final))
+}
+
+/// Reads a field's or variant's name.
+fn identify<S: DeserializeSeed<'static>>(source: &Source<'_>, key: &'static Key, seed: S) -> Result<S::Value, Fault> {
+    let identified = seed.deserialize(Identifier(key));
+    if let (Some(watch), Ok(value)) = (&source.run.watch, &identified) {
+        let mut hasher = DefaultHasher::new();
+        discriminant(value).hash(&mut hasher);
+        watch.discriminant.set(hasher.finish());
+    }
+    identified
+}
+
+/// Wraps a result in `Some`, without the closure and the instance of `map` that each use would cost.
+macro_rules! some {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => Ok(Some(value)),
+            Err(fault) => Err(fault),
+        }
+    };
+}
+
+impl SeqAccess<'static> for Items<'_> {
+    type Error = Fault;
+
+    fn next_element<T: Deserialize<'static>>(&mut self) -> Result<Option<T>, Fault> {
+        let Some((mut source, label)) = self.next() else { return Ok(None) };
+        if let Some(watch) = &source.run.watch {
+            watch.vec_of_item.set(Some(id_without_lifetimes::<Vec<T>> as fn() -> TypeId));
+        }
+        some!(typed(&mut source, label, self.distinct.as_mut()))
+    }
+
+    fn next_element_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+        let Some((mut source, label)) = self.next() else { return Ok(None) };
+        some!(seeded(&mut source, label, seed))
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.left())
+    }
+}
+
+macro_rules! value_methods {
+    ($($entries:tt)*) => {
+        fn next_value<T: Deserialize<'static>>(&mut self) -> Result<T, Fault> {
+            let Some((source, label)) = &mut self$($entries)*.value else { return Err(fault_of(Ok(()))) };
+            let value = typed(source, *label, None);
+            self$($entries)*.note_return();
+            value
+        }
+
+        fn next_value_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+            let Some((source, label)) = &mut self$($entries)*.value else { return Err(fault_of(Ok(()))) };
+            seeded(source, *label, seed)
+        }
+
+        fn next_entry<K: Deserialize<'static>, T: Deserialize<'static>>(&mut self) -> Result<Option<(K, T)>, Fault> {
+            match self.next_key() {
+                Ok(Some(key)) => match self.next_value() {
+                    Ok(value) => Ok(Some((key, value))),
+                    Err(fault) => Err(fault),
+                },
+                Ok(None) => Ok(None),
+                Err(fault) => Err(fault),
+            }
+        }
+    };
+}
+
+impl MapAccess<'static> for Entries<'_> {
+    type Error = Fault;
+
+    fn next_key<K: Deserialize<'static>>(&mut self) -> Result<Option<K>, Fault> {
+        match self.next() {
+            NextKey::Fixed(key) => some!(identify(&self.source, key, PhantomData)),
+            NextKey::Drawn(mut source, label) => some!(typed(&mut source, label, Some(&mut self.distinct))),
+            NextKey::End => Ok(None),
+        }
+    }
+
+    fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+        match self.next() {
+            NextKey::Fixed(key) => some!(identify(&self.source, key, seed)),
+            NextKey::Drawn(mut source, label) => some!(seeded(&mut source, label, seed)),
+            NextKey::End => Ok(None),
+        }
+    }
+
+    value_methods!();
+}
+
+/// The entries of a struct. No key is drawn, which spares compiling all that a slot needs for each key type.
+pub(super) struct Fields<'a>(pub(super) Entries<'a>);
+
+impl MapAccess<'static> for Fields<'_> {
+    type Error = Fault;
+
+    fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+        match self.0.next() {
+            NextKey::Fixed(key) => some!(identify(&self.0.source, key, seed)),
+            _ => Ok(None),
+        }
+    }
+
+    value_methods!(.0);
+}
+
+pub(super) struct Variant<'a>(pub(super) Source<'a>, pub(super) &'static Key);
+
+impl EnumAccess<'static> for Variant<'_> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'static>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
+        match identify(&self.0, self.1, seed) {
+            Ok(value) => Ok((value, self)),
+            Err(fault) => Err(fault),
+        }
+    }
+}
+
+impl VariantAccess<'static> for Variant<'_> {
+    type Error = Fault;
+
+    fn unit_variant(mut self) -> Result<(), Fault> {
+        if matches!(self.0.node.plan, Plan::Scalar(_)) {
+            return Ok(());
+        }
+        match self.0.follow(Want::Unit, const { &Sight::new::<()>() }) {
+            Feed::Fault(fault) => Err(fault),
+            _ => Ok(()),
+        }
+    }
+
+    fn newtype_variant<T: Deserialize<'static>>(mut self) -> Result<T, Fault> {
+        typed(&mut self.0, Label::Variant(self.1), None)
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'static>>(mut self, seed: S) -> Result<S::Value, Fault> {
+        seeded(&mut self.0, Label::Variant(self.1), seed)
+    }
+
+    fn tuple_variant<V: Visitor<'static>>(mut self, len: usize, visitor: V) -> Result<V::Value, Fault> {
+        match self.0.follow(Want::Tuple(len), const { &Sight::new::<V::Value>() }) {
+            Feed::Seq => visitor.visit_seq(Items::new(self.0)),
+            other => given(other),
+        }
+    }
+
+    fn struct_variant<V: Visitor<'static>>(
+        mut self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        match self.0.follow(Want::Struct("", fields), const { &Sight::new::<V::Value>() }) {
+            Feed::Map => visitor.visit_map(Fields(Entries::new(self.0))),
+            other => given(other),
+        }
+    }
+}
+
+struct Identifier(&'static Key);
+
+impl Deserializer<'static> for Identifier {
+    type Error = Fault;
+
+    fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.0.index {
+            None => visitor.visit_borrowed_str(self.0.text),
+            Some(index) => visitor.visit_u64(index),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'static>>(self, _: &'static str, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'static>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        visitor.visit_enum(serde_core::de::value::BorrowedStrDeserializer::new(self.0.text))
+    }
+
+    serde_core::forward_to_deserialize_any! {
+        <V: Visitor<'static>>
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit
+        unit_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}

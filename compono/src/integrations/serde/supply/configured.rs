@@ -1,0 +1,181 @@
+//! Asks the engine's configuration about each part, so that rules and shared values win at any depth.
+
+use std::any::{Any, TypeId};
+use std::sync::Mutex;
+
+use super::super::cast;
+use super::super::fault::Fault;
+use super::super::plan::Key;
+use super::slot::{Label, Obey, Order};
+use super::{Sight, Slot, Source};
+use crate::engine::describe::{Field, Type};
+use crate::engine::frame::{Ask, Step};
+use crate::engine::name::Name;
+use crate::engine::resolve::Answer;
+use crate::engine::seed::hash;
+use crate::engine::type_map::{self, Index};
+use crate::engine::{holders, lock};
+use crate::{Composer, ErrorKind};
+
+/// A guess at an item's size, for the engine's limit on memory.
+const ITEM_SIZE: usize = 32;
+
+/// A type that may ask for anything, so that a shared value is not reported as unasked for.
+const UNSEEN: &Type = {
+    struct Unseen;
+    &Type { parts: &[&Type { shape: super::super::constructed, ..Type::lookup::<()>() }], ..Type::lookup::<Unseen>() }
+};
+
+/// The engine's description of a field of this type and name. One is kept for each pair.
+fn described(sight: &Sight, text: &'static str, hash: u64) -> &'static Field {
+    static KNOWN: Mutex<Option<(Vec<&'static Field>, Index)>> = Mutex::new(None);
+    let id = (sight.id)();
+    let bits = type_map::bits(&id) ^ hash;
+    let mut known = lock(&KNOWN);
+    let (fields, index) = known.get_or_insert_default();
+    if let Some(at) = index.find(bits, &|at| fields[at].ty.id == id && fields[at].name.text == text) {
+        return fields[at];
+    }
+    let ty = Box::leak(Box::new(Type { id, name: sight.name, ..Type::lookup::<()>() }));
+    index.insert(bits, fields.len());
+    fields.push(Box::leak(Box::new(Field { name: Name::new(text), ty, numbered: false })));
+    fields[fields.len() - 1]
+}
+
+fn type_of(sight: &Sight) -> &'static Type {
+    described(sight, "", 0).ty
+}
+
+impl Source<'_> {
+    fn ask(&self, ty: &'static Type, step: Step) -> Ask<'_> {
+        Ask { ty, name: self.name, key: self.key, step, walk: self.c.walk }
+    }
+
+    pub(super) fn fill_configured(
+        &self,
+        label: Label,
+        slot: Option<&'static Slot>,
+        obey: &mut Obey<'_>,
+    ) -> Result<(), Fault> {
+        if let Some(owner) = self.visited {
+            let ask = self.c.inner_ask(type_of(owner));
+            return self.c.below(ask, |c| Source { c, visited: None, ..*self }.fill_configured(label, slot, obey));
+        }
+        // A seed's value is often its owner again, which has been asked about.
+        let owner = Sight { id: TypeId::of::<Slot>, name: || "_" };
+        let sight = slot.map_or(&owner, |slot| &slot.sight);
+        let mut ask = match label {
+            Label::Field(key) => {
+                let field = self.field(sight, key);
+                Ask { name: &field.name, ..self.ask(field.ty, Step::Field { index: 0, field }) }
+            }
+            Label::Item(index) => self.ask(type_of(sight), Step::Item { index: index as u32, of: index as u32 + 1 }),
+            Label::Variant(_) => self.ask(type_of(sight), Step::Item { index: 0, of: 1 }),
+        };
+        if slot.is_none() {
+            ask.ty = self.c.ty;
+            return self.c.below(ask, |c| Source { c, ..*self }.build(None, obey));
+        }
+        self.c.consult(ask, |c, answer| {
+            let Answer { value, finishing } = self.vet(c, answer);
+            match value {
+                Some(value) => obey(Order::Take(value))?,
+                None => Source { c, key: c.key, name: c.name(), ..*self }.build(slot, obey)?,
+            }
+            if finishing { obey(Order::Finish(c)) } else { Ok(()) }
+        })
+    }
+
+    /// A rule may name a field as serde reads it, or as Rust spells it.
+    fn field(&self, sight: &Sight, key: &'static Key) -> &'static Field {
+        if key.text != key.name.text {
+            let hash = hash::text(key.text);
+            if self.c.state().origin.config.any_named(hash).is_some() {
+                return described(sight, key.text, hash);
+            }
+        }
+        described(sight, key.name.text, key.name.hash)
+    }
+
+    /// Completes an answer with what is configured for a held type, and refuses what cannot be cast.
+    fn vet(&self, c: &Composer, mut answer: Answer) -> Answer {
+        if answer.value.is_none() {
+            answer.value = held_value(c);
+        }
+        if (answer.value.is_some() || answer.finishing) && !cast::is_lifetime_free((c.ty.name)()) {
+            let explanation = format!(
+                "`{}` is configured, but may hold a lifetime, so it cannot be passed safely through \
+                 `Deserialize`. Register the type that holds it:\n    b.register(|_| -> {} {{ .. }})",
+                c.ty.short_name(),
+                self.c.ty.short_name()
+            );
+            c.fail(ErrorKind::Factory, explanation);
+        }
+        if answer.value.is_some() {
+            self.imprint(self.key);
+        }
+        answer
+    }
+
+    /// What configuration gives for a visitor's value, where that is inside the slot's type.
+    pub(super) fn consult_visitor(&mut self, sight: &'static Sight) -> Option<Box<dyn Any>> {
+        self.finishing = false;
+        if (sight.id)() == self.c.ty.id {
+            self.visited = None;
+            return None;
+        }
+        self.visited = Some(sight);
+        // A shared `String` is no reason for a type that parses one to fail. A rule for its name is.
+        if self.deaf && self.c.state().origin.config.any_named(self.name.hash).is_none() {
+            return None;
+        }
+        let ask = self.ask(type_of(sight), Step::Inner);
+        let (answer, key) = self.c.consult(ask, |c, answer| (self.vet(c, answer), c.key));
+        (self.finishing, self.key, self.visited_key) = (answer.finishing, key, key);
+        answer.value
+    }
+
+    /// Runs `finish` at the visitor's request.
+    pub(super) fn revisit(&self, finish: &mut dyn FnMut(&Composer)) {
+        if let Some(sight) = self.visited {
+            self.c.below(Ask { key: self.visited_key, ..self.ask(type_of(sight), Step::Inner) }, finish);
+        }
+    }
+
+    pub(super) fn configured_len(&self) -> usize {
+        let Some(len) = self.c.configured_len() else { return self.default_len() };
+        let copies = &self.c.state().size.copies;
+        let outer = copies.replace(copies.get().saturating_mul(self.copies as u64));
+        // For its checks of the limits.
+        self.c.start_filling(&[], ITEM_SIZE, Some(len));
+        copies.set(outer);
+        len
+    }
+
+    #[inline(always)]
+    pub(super) fn note_untaken(&self) {
+        if self.run.configured {
+            self.c.below(self.c.inner_ask(UNSEEN), Composer::note_untaken);
+        }
+    }
+}
+
+/// The configured value inside an option or pointer. serde never names a type that is converted from
+/// another, so this is the only way to reach it there.
+fn held_value(c: &Composer) -> Option<Box<dyn Any>> {
+    let state = c.state();
+    // Other composers' types are listed too, and must make no difference.
+    let holder = holders::find(&c.ty.id, &|held| {
+        let bits = type_map::bits(&held.id);
+        state.origin.config.rules_for(&held.id, bits).has(u8::MAX)
+            || state.shares.serves(held, bits, None)
+            || state.shares.serves(held, bits, c.rule_name())
+    })?;
+    c.consult(c.inner_ask(holder.held), |held, answer| {
+        let mut value = answer.value?;
+        if answer.finishing {
+            held.finish(cast::lend_any(&mut *value, &held.ty.id));
+        }
+        Some((holder.wrap)(value))
+    })
+}

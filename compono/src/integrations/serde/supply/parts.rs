@@ -1,0 +1,222 @@
+//! Walks the items of a sequence and the entries of a record.
+
+use super::super::plan::{Entry, Id, Key, Node, Plan, Rest};
+use super::Source;
+use super::slot::Label;
+use crate::engine::seed::hash;
+
+const DEFAULT_LEN: usize = 3;
+/// Inside this many items in all (seven levels of three), a collection of default size holds one.
+const CROWDED: u32 = 2187;
+/// After this many repeated items in a row, the range of their numbers grows.
+const MISSES_TO_WIDEN: u32 = 48;
+const MAX_MISSES: u32 = 4 * MISSES_TO_WIDEN;
+
+impl<'a> Source<'a> {
+    /// How many items to give, of a collection that needs these nodes.
+    fn len_of(&mut self, parts: [&Node; 2], required: bool) -> usize {
+        let harder = if parts[0].is_viable() { parts[1] } else { parts[0] };
+        if !self.take(harder, !self.key) {
+            return required as usize;
+        }
+        let len = match self.run.watch {
+            Some(_) => 1,
+            None if self.run.configured => self.configured_len().max(required as usize),
+            None => self.default_len(),
+        };
+        if !harder.recurs {
+            self.copies = self.copies.saturating_mul(len as u32);
+        }
+        len
+    }
+
+    pub(super) fn default_len(&self) -> usize {
+        if self.copies >= CROWDED { 1 } else { DEFAULT_LEN }
+    }
+
+    /// The budget of the part in this `place`, `among` those that recur.
+    fn share(&self, place: usize, among: usize) -> u32 {
+        let (place, among) = (place as u32, among.max(1) as u32);
+        let turn = (place + hash::below(hash::mix(!self.key), among as u64) as u32) % among;
+        self.budget / among + (turn < self.budget % among) as u32
+    }
+
+    #[inline(always)]
+    fn part(&self, node: Id, key: u64) -> Source<'a> {
+        let mut part = *self;
+        part.node = &self.nodes[node];
+        part.key = key;
+        part
+    }
+}
+
+/// Redraws the items of a set, or the keys of a map, that repeat an earlier one.
+pub(super) struct Distinct {
+    prints: Vec<u64>,
+    /// The type has no more values to give.
+    exhausted: bool,
+    widening: u32,
+}
+
+impl Distinct {
+    pub(super) fn draw(&mut self, mut source: Source<'_>, draw: &mut dyn FnMut(Source<'_>) -> bool) {
+        let (run, widening) = (source.run, &source.c.state().widening);
+        let (outer_print, outer_widening, key) = (run.print.get(), widening.get(), source.key);
+        let mut misses = 0;
+        loop {
+            run.print.set(0);
+            widening.set(outer_widening + self.widening);
+            if !draw(source) || self.exhausted {
+                break;
+            }
+            if let Err(at) = self.prints.binary_search(&run.print.get()) {
+                self.prints.insert(at, run.print.get());
+                break;
+            }
+            misses += 1;
+            self.widening += (misses % MISSES_TO_WIDEN == 0 && self.widening < 8) as u32;
+            self.exhausted = misses == MAX_MISSES;
+            source.key = hash::nth(!key, misses as u64);
+        }
+        widening.set(outer_widening);
+        run.print.set(hash::nth(outer_print, run.print.get()));
+    }
+
+    const fn new() -> Distinct {
+        Distinct { prints: Vec::new(), exhausted: false, widening: 0 }
+    }
+}
+
+pub(super) struct Items<'a> {
+    pub(super) source: Source<'a>,
+    given: usize,
+    len: usize,
+    pub(super) distinct: Option<Distinct>,
+}
+
+impl<'a> Items<'a> {
+    pub(super) fn new(mut source: Source<'a>) -> Items<'a> {
+        let (len, distinct) = match &source.node.plan {
+            Plan::List { item, required, distinct } => {
+                let item = &source.nodes[*item];
+                (source.len_of([item, item], *required), *distinct)
+            }
+            Plan::Tuple(items) => (items.len(), false),
+            _ => (0, false),
+        };
+        Items { source, given: 0, len, distinct: if distinct && len > 1 { Some(Distinct::new()) } else { None } }
+    }
+
+    pub(super) fn left(&self) -> usize {
+        self.len - self.given
+    }
+
+    pub(super) fn next(&mut self) -> Option<(Source<'a>, Label)> {
+        let index = self.given;
+        if index == self.len {
+            return None;
+        }
+        self.given += 1;
+        let node = match &self.source.node.plan {
+            Plan::List { item, .. } => *item,
+            Plan::Tuple(items) => items[index],
+            _ => return None,
+        };
+        let mut item = self.source.part(node, hash::nth(self.source.key, index as u64));
+        if item.node.recurs {
+            item.budget = self.source.share(index, self.len);
+        }
+        Some((item, Label::Item(index)))
+    }
+}
+
+pub(super) struct Entries<'a> {
+    pub(super) source: Source<'a>,
+    entries: &'a [Entry],
+    rest: Option<Rest>,
+    /// The place of the rest's entries, and their number.
+    rest_source: Source<'a>,
+    rest_len: usize,
+    given: usize,
+    /// How many parts recur, and how many of those have had their share.
+    recurring: (usize, usize),
+    /// The value that goes with the last key.
+    pub(super) value: Option<(Source<'a>, Label)>,
+    pub(super) distinct: Distinct,
+}
+
+pub(super) enum NextKey<'a> {
+    Fixed(&'static Key),
+    Drawn(Source<'a>, Label),
+    End,
+}
+
+impl<'a> Entries<'a> {
+    pub(super) fn new(source: Source<'a>) -> Entries<'a> {
+        let (entries, rest): (&[Entry], _) = match &source.node.plan {
+            Plan::Record { entries, rest } => (entries, *rest),
+            _ => (&[], None),
+        };
+        let (nodes, mut among) = (source.nodes, 0);
+        if source.node.recurs {
+            among = entries.iter().filter(|entry| nodes[entry.value].recurs).count();
+        }
+        let (mut rest_source, mut rest_len) = (source, 0);
+        if let Some(rest) = &rest {
+            if nodes[rest.value].recurs {
+                among += 1;
+                rest_source.budget = source.share(among - 1, among);
+            }
+            rest_len = rest_source.len_of([&nodes[rest.key], &nodes[rest.value]], rest.required);
+        }
+        let distinct = Distinct::new();
+        Entries { source, entries, rest, rest_source, rest_len, given: 0, recurring: (among, 0), value: None, distinct }
+    }
+
+    pub(super) fn next(&mut self) -> NextKey<'a> {
+        while self.given < self.entries.len() {
+            let entry = &self.entries[self.given];
+            self.given += 1;
+            let mut value = self.source.part(entry.value, hash::child(self.source.key, entry.key.name.hash));
+            value.name = &entry.key.name;
+            if value.node.recurs {
+                value.budget = self.source.share(self.recurring.1, self.recurring.0);
+                self.recurring.1 += 1;
+            }
+            if entry.required || value.take(value.node, value.key) {
+                if let Some(watch) = &value.run.watch {
+                    watch.keys_given.set(Some(self.given));
+                }
+                self.value = Some((value, Label::Field(entry.key)));
+                return NextKey::Fixed(entry.key);
+            }
+        }
+        let index = self.given - self.entries.len();
+        match &self.rest {
+            Some(rest) if index < self.rest_len => {
+                self.given += 1;
+                let source = &self.rest_source;
+                let mut value = source.part(rest.value, hash::nth(!source.key, index as u64));
+                if value.node.recurs {
+                    value.budget = source.share(index, self.rest_len);
+                }
+                self.value = Some((value, Label::Item(index)));
+                NextKey::Drawn(source.part(rest.key, hash::nth(source.key, index as u64)), Label::Item(index))
+            }
+            _ => {
+                if let Some(watch) = &self.source.run.watch {
+                    watch.keys_given.set(None);
+                }
+                NextKey::End
+            }
+        }
+    }
+
+    /// Tells the learner that the record's last value is done with.
+    #[inline(always)]
+    pub(super) fn note_return(&self) {
+        if let Some(watch) = &self.source.run.watch {
+            watch.keys_given.set(Some(self.given));
+        }
+    }
+}

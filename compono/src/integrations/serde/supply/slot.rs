@@ -1,0 +1,194 @@
+//! Fills a field, item or variant, drawing again where its type refuses.
+
+use std::any::Any;
+use std::panic::resume_unwind;
+
+use super::super::fault::{Fault, Stage};
+use super::super::model::Model;
+use super::super::plan::{Key, Plan};
+use super::{Sighting, Slot, Source};
+use crate::engine::panics::{self, Signal};
+use crate::engine::seed::hash;
+use crate::{Composer, Error};
+
+/// How often a type that refuses gets new input. The last few draws leave out all that is optional.
+const MAX_DRAWS: u64 = 500;
+const SPARSE_DRAWS: u64 = 16;
+/// How often a refused value is taken from configuration before a default is tried in its place.
+const CONFIGURED_DRAWS: u64 = 8;
+/// The steps that refused draws may take, beside a multiple of those that were of use.
+const MAX_WASTE: u64 = 60_000;
+const WASTE_PER_STEP: u64 = 8;
+const REDRAWN: u64 = 0x7265_6472_6177_6e21;
+
+/// How a part hangs from its parent.
+#[derive(Clone, Copy)]
+pub(super) enum Label {
+    Field(&'static Key),
+    Item(usize),
+    Variant(&'static Key),
+}
+
+/// What a slot's generic side is told to do.
+pub(super) enum Order<'a> {
+    Build(Source<'a>),
+    Take(Box<dyn Any>),
+    Finish(&'a Composer),
+}
+
+pub(super) type Obey<'a> = dyn FnMut(Order<'_>) -> Result<(), Fault> + 'a;
+
+impl Source<'_> {
+    /// Fills a part whose type is `slot`'s. With none, the part has a seed, and `obey` works only once.
+    pub(super) fn fill(&mut self, label: Label, slot: Option<&'static Slot>, obey: &mut Obey<'_>) -> Result<(), Fault> {
+        let choice = self.choice;
+        self.deaf = false;
+        self.finishing = false;
+        if let Some(slot) = slot {
+            self.choice = 0;
+            if matches!(self.node.plan, Plan::Same(_) | Plan::Spy { .. } | Plan::Unknown) {
+                self.settle_node(slot)?;
+            }
+        }
+        let result = match self.run.configured {
+            true => self.fill_configured(label, slot, obey),
+            false => self.build(slot, obey),
+        };
+        let Err(mut fault) = result else { return Ok(()) };
+        if self.run.watch.is_some() {
+            return Err(fault);
+        }
+        let label = match label {
+            Label::Field(key) => key.name.text.to_owned(),
+            Label::Variant(key) => key.text.to_owned(),
+            Label::Item(index) => format!("[{index}]"),
+        };
+        fault.0.path.push((label, slot.map_or("", |slot| (slot.sight.name)())));
+        if slot.is_some() && choice != 0 && self.avoid(choice) {
+            fault.0.stage = Stage::Avoidable;
+        }
+        Err(fault)
+    }
+
+    fn settle_node(&mut self, slot: &'static Slot) -> Result<(), Fault> {
+        let mut node = self.node;
+        while let Plan::Same(other) = node.plan {
+            node = &self.nodes[other];
+        }
+        match (&node.plan, &self.run.watch) {
+            (Plan::Spy { through: false }, Some(watch)) => {
+                watch.sighting.set(watch.sighting.get().or(Some(Sighting::Slot(slot))));
+                return Err(Fault::halt());
+            }
+            (Plan::Unknown, None) if node.flaw.is_none() => {
+                let model = Model::of(&(slot.sight.id)(), slot, None, self.c);
+                // Another model's marks mean nothing here, so its recursion gets half of what is left.
+                (self.nodes, self.node) = (&model.nodes, &model.nodes[model.root]);
+                (self.marks, self.budget) = (0, self.budget / 2);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn build(&self, slot: Option<&'static Slot>, obey: &mut Obey<'_>) -> Result<(), Fault> {
+        match (slot, &self.run.watch) {
+            (Some(_), None) => self.persist(&mut |source| obey(Order::Build(source))),
+            _ => obey(Order::Build(*self)),
+        }
+    }
+
+    /// Runs `build` until the type accepts, or is given up on.
+    pub(in super::super) fn persist(
+        &self,
+        build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let before = self.run.steps.get();
+        let result = if self.run.catches_panics { self.catching(build) } else { build(*self) };
+        match result {
+            Ok(()) => Ok(()),
+            Err(fault) => self.redraw(build, fault, before),
+        }
+    }
+
+    fn redraw(
+        &self,
+        build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>,
+        mut fault: Fault,
+        start: u64,
+    ) -> Result<(), Fault> {
+        let (run, mut source) = (self.run, *self);
+        let (mut draws, mut before, mut first) = (0, (start, run.wasted.get()), None);
+        loop {
+            // What slots further in have wasted is counted already.
+            run.wasted.set(before.1 + (run.steps.get() - before.0) + 1);
+            run.steps.set(run.steps.get() + 1);
+            let useful = run.steps.get().saturating_sub(run.wasted.get());
+            let allowed = MAX_WASTE + WASTE_PER_STEP * useful;
+            if fault.0.stage == Stage::Final || draws >= MAX_DRAWS || run.wasted.get() > allowed {
+                return Err(self.give_up(first.unwrap_or(fault)));
+            }
+            let is_fresh = fault.0.stage == Stage::Fresh;
+            if !is_fresh || first.is_none() {
+                first = Some(fault);
+            }
+            if is_fresh && !(draws >= CONFIGURED_DRAWS && self.avoid(run.ventured.replace(0))) {
+                draws += 1;
+                if run.steps.get() - start > MAX_WASTE / 4 {
+                    draws = draws.max(MAX_DRAWS - SPARSE_DRAWS);
+                }
+                source.key = hash::nth(self.key ^ REDRAWN, draws);
+                source.deaf = draws >= CONFIGURED_DRAWS;
+                if draws >= MAX_DRAWS - SPARSE_DRAWS {
+                    source.fullness = 0;
+                }
+            }
+            before = (run.steps.get(), run.wasted.get());
+            fault = match if run.catches_panics { source.catching(build) } else { build(source) } {
+                Ok(()) => return Ok(()),
+                Err(fault) => fault,
+            };
+        }
+    }
+
+    fn give_up(&self, mut fault: Fault) -> Fault {
+        if let Some(flaw) = &self.node.flaw
+            && flaw.hidden.is_some()
+            && fault.0.path.is_empty()
+        {
+            fault.0.message.clone_from(&flaw.message);
+            fault.0.hidden.clone_from(&flaw.hidden);
+        }
+        fault.0.stage = Stage::Final;
+        fault
+    }
+
+    /// Rules a choice out, and says whether that is news.
+    fn avoid(&self, choice: u64) -> bool {
+        let mut avoided = self.run.avoided.borrow_mut();
+        let is_new = choice != 0 && !avoided.contains(&choice);
+        if is_new {
+            avoided.push(choice);
+            self.run.any_avoided.set(true);
+        }
+        is_new
+    }
+
+    /// Takes a visitor's panic as its refusal. The engine's own failures pass through.
+    fn catching(&self, build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>) -> Result<(), Fault> {
+        let catching = &self.c.state().catching;
+        let outer = catching.replace(catching.get() + 1);
+        let result = panics::quietly(|| build(*self));
+        catching.set(outer);
+        result.unwrap_or_else(|payload| match payload.downcast::<Error>() {
+            Ok(error) => self.c.raise(*error),
+            Err(signal) if signal.is::<Signal>() => resume_unwind(signal),
+            Err(payload) => {
+                // Unwinding takes as long as many steps.
+                self.run.steps.set(self.run.steps.get() + 200);
+                Err(Fault::new(format!("it panicked: {}", panics::message(&payload)), Stage::Fresh))
+            }
+        })
+    }
+}
