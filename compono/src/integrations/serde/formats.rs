@@ -8,6 +8,7 @@ use crate::{Composer, Generate};
 pub(super) type Format = fn(&Composer) -> String;
 
 pub(super) const WORD: Format = word;
+pub(super) const URL: Format = |c| format!("https://example.com/{}", word(c));
 pub(super) const DIGITS: Format = |c| number(c, 0, 1, 10_000).to_string();
 
 /// What the keys of a flattened map most often look like.
@@ -22,7 +23,7 @@ const DECIMAL: &[u8] = b"123456789";
 pub(super) const LADDER: &[Format] = &[
     WORD,
     |c| format!("{}@example.com", word(c)),
-    |c| format!("https://example.com/{}", word(c)),
+    URL,
     uuid,
     |c| format!("{}T{}Z", date(c), time(c)),
     DIGITS,

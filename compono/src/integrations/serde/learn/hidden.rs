@@ -86,8 +86,8 @@ fn signature(clues: &[Clue]) -> Option<String> {
 
 impl Learner {
     pub(super) fn hidden(&mut self, place: &Place) -> Id {
-        if place.depth() > MAX_DEPTH {
-            return self.flawed(Plan::Scalar(Scalar::Unit), "it is nested too deeply");
+        if place.depth() > MAX_DEPTH || self.allowance == 0 {
+            return self.flawed(Plan::Scalar(Scalar::Unit), "it is too large to learn");
         }
         match signature(&place.baseline.clues) {
             Some(signature) => {
@@ -163,10 +163,13 @@ impl Learner {
 
     /// Learns what is read from a JSON-like value, whose own visitor stops the usual bait.
     pub(super) fn reread(&mut self, place: &Place) -> Id {
-        let mut place = place.clone();
-        place.reread = true;
-        self.probe_reread(&mut place);
-        self.hidden(&place)
+        let mut inner = place.clone();
+        inner.reread = true;
+        self.probe_reread(&mut inner);
+        match inner.baseline.expectations().is_empty() && place.passes(&inner.baseline) {
+            true => self.text(place),
+            false => self.hidden(&inner),
+        }
     }
 
     pub(super) fn probe_reread(&mut self, place: &mut Place) {
@@ -189,7 +192,13 @@ impl Learner {
                 Clue::Expects(text) => text.ends_with(expects),
                 _ => false,
             };
-            !outcome.clues.iter().any(is_refusal) || expects.is_empty() && place.passes(&outcome)
+            match expects {
+                "" => {
+                    place.passes(&outcome)
+                        || outcome.clues != place.baseline.clues && !outcome.clues.iter().any(is_refusal)
+                }
+                _ => !outcome.clues.iter().any(is_refusal) && learner.allowance > 0,
+            }
         };
         let mut found = Vec::new();
         if takes_kind(self, Plan::Scalar(Scalar::Text(WORD))) {

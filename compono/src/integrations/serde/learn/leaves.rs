@@ -1,7 +1,7 @@
 //! Finds the text, numbers and bytes that a leaf accepts. The default comes first, and mostly does.
 
 use super::super::fault::{Clue, keep};
-use super::super::formats::{COMMON_WORDS, LADDER, WORD};
+use super::super::formats::{COMMON_WORDS, LADDER, URL, WORD};
 use super::super::plan::{Id, Plan};
 use super::super::scalar::{Scalar, Sign, Width};
 use super::Learner;
@@ -131,7 +131,10 @@ impl Learner {
     pub(super) fn text(&mut self, place: &Place) -> Id {
         let first = self.attempt(place, Plan::Scalar(Scalar::Text(WORD)));
         if place.passes(&first) {
-            return self.scalar(Scalar::Text(WORD));
+            // A URI reference takes a word too, as a relative path.
+            let mut takes = |word| self.passes(place, Plan::Scalar(Scalar::Word(word)));
+            let is_uri = !takes("https://example.com/%zz") && takes("https://example.com/%20");
+            return self.scalar(Scalar::Text(if is_uri { URL } else { WORD }));
         }
         let complaint = place.complaint(&first);
         let variants = listed_variants(place, &first);

@@ -104,8 +104,8 @@ impl Learner {
         if (1..DRAWS).any(|draw| place.passes(&self.attempt_fields(place, &entries, draw))) {
             return self.add(Plan::record(&entries));
         }
-        if let Some(node) = self.without_some(place, &entries).or_else(|| self.with_one_stricter(place, &entries)) {
-            return node;
+        if let Some(entries) = self.with_one_stricter(place, &entries).or_else(|| self.without_some(place, &entries)) {
+            return self.add(Plan::record(&entries));
         }
         let searched = self.search(place, names);
         match self.nodes[searched].is_viable() {
@@ -115,7 +115,7 @@ impl Learner {
     }
 
     /// Starts from the fields that are required, and adds each other that is still accepted.
-    fn without_some(&mut self, place: &Place, entries: &[Entry]) -> Option<Id> {
+    fn without_some(&mut self, place: &Place, entries: &[Entry]) -> Option<Vec<Entry>> {
         let mut kept = vec![false; entries.len()];
         let chosen = |kept: &[bool]| -> Vec<Entry> {
             entries.iter().zip(kept).filter(|pair| *pair.1).map(|pair| *pair.0).collect()
@@ -140,20 +140,20 @@ impl Learner {
                 kept[at] = place.accepts(&self.attempt_fields(place, &chosen(&kept), 0));
             }
         }
-        Some(self.add(Plan::record(&chosen(&kept))))
+        Some(chosen(&kept))
     }
 
     /// Looks for the fields whose text or number the struct parses once it has them all.
-    fn with_one_stricter(&mut self, place: &Place, entries: &[Entry]) -> Option<Id> {
+    pub(super) fn with_one_stricter(&mut self, place: &Place, entries: &[Entry]) -> Option<Vec<Entry>> {
         (0..entries.len()).find_map(|at| {
             let with = |value| {
                 let mut entries = entries.to_vec();
                 entries[at].value = value;
-                Plan::record(&entries)
+                entries
             };
-            let field = self.within(place, &with);
-            let value = self.stricter_leaf(field)?;
-            Some(self.add(with(value)))
+            let field = self.within(place, &|value| Plan::record(&with(value)));
+            let entries = with(self.stricter_leaf(field)?);
+            place.passes(&self.attempt_fields(place, &entries, 0)).then_some(entries)
         })
     }
 

@@ -4,6 +4,7 @@
 //! rather than time. So a type always gets the same plan.
 
 mod debug_words;
+mod field_names;
 mod graph;
 mod hidden;
 mod leaves;
@@ -31,10 +32,9 @@ use crate::engine::name::Name;
 use crate::engine::state::{Origin, State};
 
 /// The steps that trials may take for one type, apart from those of the types that it names.
-const STEPS_PER_TYPE: u64 = 60_000;
-/// Past this many steps in all, each further type gets only a few.
-const STEPS_IN_ALL: u64 = 200_000;
-const FEW_STEPS: u64 = 1500;
+const STEPS_PER_TYPE: u64 = 50_000;
+const STEPS_IN_ALL: u64 = 100_000;
+const FEW_STEPS: u64 = 800;
 /// How deep the learner goes before it leaves a type to be learned when it turns up.
 const MAX_DEPTH: usize = 100;
 /// How many recursive types are learned a second time, with what the first time found.
@@ -73,6 +73,9 @@ struct Learner {
     /// The hole of the place that the nodes are set up for.
     linked: Option<Id>,
     steps: u64,
+    /// The step past which each further type gets only a few.
+    limit: u64,
+    /// The steps left for the type under study.
     allowance: u64,
     depth: usize,
     panics: bool,
@@ -95,6 +98,7 @@ pub(super) fn model(slot: &'static Slot, show: Option<Show>, c: &Composer) -> Mo
         unfinished: Vec::new(),
         linked: None,
         steps: 0,
+        limit: STEPS_IN_ALL,
         allowance: 0,
         depth: 0,
         panics: false,
@@ -115,7 +119,7 @@ impl Learner {
         }
         let outer = self.allowance;
         let node = self.study(subject, &mut |learner| {
-            learner.allowance = if learner.steps < STEPS_IN_ALL { STEPS_PER_TYPE } else { FEW_STEPS };
+            learner.allowance = learner.limit.saturating_sub(learner.steps).clamp(FEW_STEPS, STEPS_PER_TYPE);
             let place = learner.root_place(slot);
             learner.value(place)
         });

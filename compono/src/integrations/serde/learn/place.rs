@@ -85,11 +85,11 @@ impl Place {
     /// Whether what was in the hole is known to have been accepted.
     pub(super) fn accepts(&self, outcome: &Outcome) -> bool {
         let baseline = &*self.baseline;
-        if outcome.ok {
-            // Where even bait is let through, a value that is accepted draws fewer complaints.
-            return !baseline.ok || outcome.clues.len() < baseline.clues.len() || baseline.expectations().is_empty();
-        }
-        self.tripwire.is_some() && outcome.since(baseline).iter().any(|clue| matches!(clue, Clue::Duplicate(_)))
+        // Where even bait is let through, a value that is accepted draws fewer complaints.
+        let is_better =
+            || !baseline.ok || outcome.clues.len() < baseline.clues.len() || baseline.expectations().is_empty();
+        outcome.ok && is_better()
+            || self.tripwire.is_some() && outcome.since(baseline).iter().any(|clue| matches!(clue, Clue::Duplicate(_)))
     }
 
     /// As `accepts`, for a value that is complete in itself, so that what is found wanting comes after it.

@@ -56,6 +56,9 @@ impl Learner {
         if is_guessing {
             let plan = Plan::record(entries);
             is_complete = (1..8).any(|draw| place.accepts(&self.attempt_with(place, plan.clone(), 0, draw)));
+            if !is_complete && let Some(entries) = self.with_one_stricter(place, entries) {
+                return self.complete(search, &entries);
+            }
             if !is_complete {
                 names = guesses(search.listed, &place.complaint(outcome));
             }
@@ -71,9 +74,7 @@ impl Learner {
             }
         }
         if is_complete {
-            let node = self.add(Plan::record(entries));
-            self.look_for_optional_fields(place, node, search.listed);
-            search.found.push(node);
+            self.complete(search, entries);
         } else if is_guessing && search.dead_end.is_none() && branches.is_empty() {
             search.dead_end = Some(self.refused(Plan::record(entries), place, outcome));
         }
@@ -98,6 +99,12 @@ impl Learner {
                 }
             }
         }
+    }
+
+    fn complete(&mut self, search: &mut Search<'_>, entries: &[Entry]) {
+        let node = self.add(Plan::record(entries));
+        self.look_for_optional_fields(search.place, node, search.listed);
+        search.found.push(node);
     }
 
     /// The probed place of a field, unless the record pays it no heed.
