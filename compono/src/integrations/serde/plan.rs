@@ -48,6 +48,8 @@ pub(super) enum Plan {
         required: bool,
     },
     Newtype(Id),
+    /// A newtype that is given as a sequence of one, which unlike `Newtype` shows the type inside.
+    Wrapper(Id),
     List {
         item: Id,
         required: bool,
@@ -85,6 +87,7 @@ pub(super) struct Rest {
 pub(super) struct Key {
     /// As the type reads it.
     pub(super) text: &'static str,
+    pub(super) hash: u64,
     /// As Rust most likely spells it, for values and rules to go by.
     pub(super) name: Name,
     /// Given in place of the text, to find out what that is.
@@ -106,7 +109,9 @@ impl Plan {
     pub(super) fn children(&mut self, each: &mut dyn FnMut(&mut Id, bool)) {
         match self {
             Plan::Pending | Plan::Unknown | Plan::Spy { .. } | Plan::Bait | Plan::Scalar(_) => {}
-            Plan::Same(child) | Plan::Newtype(child) | Plan::Variant { payload: child, .. } => each(child, true),
+            Plan::Same(child) | Plan::Newtype(child) | Plan::Wrapper(child) | Plan::Variant { payload: child, .. } => {
+                each(child, true)
+            }
             Plan::Option { inner: child, required } | Plan::List { item: child, required, .. } => {
                 each(child, *required);
             }

@@ -14,7 +14,7 @@ const MAX_FIELDS: usize = 200;
 
 /// The keys that name a field by its index. The last is one that no struct has.
 static INDICES: [Key; MAX_FIELDS + 1] = {
-    let mut keys = [const { Key { text: "", name: *Name::ANONYMOUS, index: Some(9999) } }; MAX_FIELDS + 1];
+    let mut keys = [const { Key { text: "", hash: 0, name: *Name::ANONYMOUS, index: Some(9999) } }; MAX_FIELDS + 1];
     let mut index = 0;
     while index < MAX_FIELDS {
         keys[index].index = Some(index as u64);
@@ -96,14 +96,14 @@ impl Learner {
         if names.is_empty() || self.allowance == 0 {
             return Vec::new();
         }
-        // A few are as quickly tried one by one, which comes next anyway.
-        if names.len() <= 2 {
-            return names.to_vec();
-        }
+
         let keys: Vec<_> = names.iter().map(|name| self.key(name)).collect();
         let outcome = self.attempt_twice(record, &keys, record.filler);
         if !record.reacts(&outcome) {
             return Vec::new();
+        }
+        if names.len() == 1 {
+            return names.to_vec();
         }
         let (first, second) = names.split_at(names.len() / 2);
         [self.fields_among(record, first), self.fields_among(record, second)].concat()

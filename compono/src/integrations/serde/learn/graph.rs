@@ -1,7 +1,7 @@
 //! Keeps track of which nodes have a value, and turns the learner's nodes into a model.
 
 use super::super::model::Model;
-use super::super::plan::{ENDLESS, Id, Node, Plan};
+use super::super::plan::{ENDLESS, Flaw, Id, Node, Plan};
 use super::Learner;
 
 impl Learner {
@@ -35,6 +35,10 @@ impl Learner {
             node = other;
         }
         node
+    }
+
+    pub(super) fn flaw(&self, node: Id) -> Option<&Flaw> {
+        self.nodes[self.resolved(node)].flaw.as_deref()
     }
 
     /// Makes a pending node stand for `found`, which may give a value to those that hold it.

@@ -131,13 +131,14 @@ impl Learner {
 
     /// The viable ones of `nodes`, or those that may yet be, or else the most telling failure.
     fn viable_among(&mut self, place: &Place, nodes: &[Id]) -> Id {
-        let hopeful: Vec<Id> = nodes.iter().copied().filter(|node| self.nodes[*node].flaw.is_none()).collect();
+        let hopeful: Vec<Id> = nodes.iter().copied().filter(|node| self.flaw(*node).is_none()).collect();
         if !hopeful.is_empty() {
             return self.one_of(&hopeful);
         }
-        let has_path = |node: &&Id| self.nodes[**node].flaw.as_ref().is_some_and(|flaw| flaw.hidden.is_some());
+        let has_path = |node: &&Id| self.flaw(**node).is_some_and(|flaw| flaw.hidden.is_some());
         match nodes.iter().find(has_path).or(nodes.first()) {
             Some(&node) => {
+                let node = self.resolved(node);
                 let is_buffered = place.baseline.clues.iter().any(|clue| matches!(clue, Clue::Other(_)));
                 if let Some(flaw) = self.nodes[node].flaw.as_mut().filter(|_| is_buffered) {
                     flaw.hidden.get_or_insert_default();

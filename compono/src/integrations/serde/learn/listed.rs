@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use super::super::fault::Clue;
 use super::super::plan::{Entry, Id, Plan};
-use super::super::scalar::{Scalar, Width};
+use super::super::scalar::{Scalar, Sign, Width};
 use super::super::supply::{Sighting, Want};
 use super::Learner;
+use super::leaves::listed_variants;
 use super::place::{Outcome, Place};
 
 /// How many draws a struct that checks its fields gets before they are changed.
 const DRAWS: u64 = 24;
+const MAX_VARIANTS: i64 = 1000;
 
 impl Learner {
     pub(super) fn enumeration(&mut self, place: &Place, names: &'static [&'static str]) -> Id {
@@ -33,6 +35,28 @@ impl Learner {
             variants.push(self.vetted(place, plan));
         }
         self.add(Plan::OneOf(variants.into()))
+    }
+
+    /// Learns the tag of an internally tagged enum, which lists its variants only on refusing one. With
+    /// `#[serde(other)]` it refuses none, but takes them by index.
+    pub(super) fn tag(&mut self, place: &Place) -> Id {
+        let unknown = self.attempt(place, Plan::Scalar(Scalar::Word("?")));
+        let candidates: Vec<Scalar> = match place.passes(&unknown) {
+            true => (0..MAX_VARIANTS).map(|index| Scalar::Between(index, index, Sign::Unsigned)).collect(),
+            false => listed_variants(place, &unknown).into_iter().map(Scalar::Word).collect(),
+        };
+        let (mut variants, mut last) = (Vec::new(), None);
+        for scalar in candidates {
+            let outcome = self.attempt(place, Plan::Scalar(scalar));
+            if place.passes(&outcome) && last.replace(outcome.discriminant) != Some(outcome.discriminant) {
+                variants.push(self.scalar(scalar));
+            } else if matches!(scalar, Scalar::Between(..)) {
+                break;
+            }
+        }
+        let node = if variants.len() > 1 { self.one_of(&variants) } else { self.text(place) };
+        self.tags.push(node);
+        node
     }
 
     pub(super) fn structure(&mut self, place: &Place, names: &'static [&'static str]) -> Id {

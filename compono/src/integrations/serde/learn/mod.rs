@@ -29,6 +29,7 @@ use super::supply::{Sight, Sighting, Slot, Want};
 use crate::Composer;
 use crate::engine::config::Config;
 use crate::engine::name::Name;
+use crate::engine::seed::hash;
 use crate::engine::state::{Origin, State};
 
 /// The steps that trials may take for one type, apart from those of the types that it names.
@@ -39,6 +40,9 @@ const FEW_STEPS: u64 = 800;
 const MAX_DEPTH: usize = 100;
 /// How many recursive types are learned a second time, with what the first time found.
 const MAX_SECOND_PASSES: u32 = 32;
+
+/// How many values of what a newtype holds it must accept, to be taken as checking nothing itself.
+const NEWTYPE_DRAWS: u64 = 2;
 
 /// Something that is learned once, however often it turns up.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -68,6 +72,8 @@ struct Learner {
     second_passes: u32,
     /// The nodes of types that take any value.
     lenient: Vec<Id>,
+    /// The nodes of the tags of internally tagged enums.
+    tags: Vec<Id>,
     /// The records whose optional fields are still to be found.
     unfinished: Vec<Unfinished>,
     /// The hole of the place that the nodes are set up for.
@@ -95,6 +101,7 @@ pub(super) fn model(slot: &'static Slot, show: Option<Show>, c: &Composer) -> Mo
         stalled: Vec::new(),
         second_passes: 0,
         lenient: Vec::new(),
+        tags: Vec::new(),
         unfinished: Vec::new(),
         linked: None,
         steps: 0,
@@ -203,7 +210,8 @@ impl Learner {
             Want::Integer(width) => self.integer(place, width.of_value(id)),
             Want::Float => self.float(place),
             Want::Char => self.character(place),
-            Want::Text | Want::Identifier => self.text(place),
+            Want::Text => self.text(place),
+            Want::Identifier => self.tag(place),
             Want::Bytes => self.bytes(place),
             Want::Option => self.option(place),
             Want::Newtype(name) => self.shape(place, id, name, &mut |learner| learner.newtype(place, name)),
@@ -229,7 +237,7 @@ impl Learner {
     /// What is known of `subject` if that works here too. What is around it may accept less.
     fn reuse_or(&mut self, place: &Place, subject: Subject, learn: &mut dyn FnMut(&mut Learner) -> Id) -> Id {
         match self.recall(&subject) {
-            Some(known) if self.nodes[self.resolved(known)].flaw.is_none() && self.fits(place, known, 1) => known,
+            Some(known) if self.flaw(known).is_none() && self.fits(place, known, 1) => known,
             _ => self.study(subject, learn),
         }
     }
@@ -250,6 +258,15 @@ impl Learner {
                 return self.add(record);
             }
         }
+        let mut wrapped = self.within(place, &Plan::Wrapper);
+        self.probe(&mut wrapped);
+        if let Some(Sighting::Slot(slot)) = wrapped.baseline.sighting {
+            let inner = self.slot(slot);
+            let wrapper = self.add(Plan::Wrapper(inner));
+            if (0..NEWTYPE_DRAWS).all(|draw| self.fits_on(place, wrapper, 0, draw)) {
+                return wrapper;
+            }
+        }
         let inside = self.within(place, &Plan::Newtype);
         let inner = self.value(inside);
         self.add(Plan::Newtype(inner))
@@ -259,7 +276,7 @@ impl Learner {
         self.keys.entry(text).or_insert_with(|| {
             let snake = snake_case(text);
             let name = Name::new(if snake == text || snake.is_empty() { text } else { keep(&snake) });
-            Box::leak(Box::new(Key { text, name, index: None }))
+            Box::leak(Box::new(Key { text, hash: hash::text(text), name, index: None }))
         })
     }
 

@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 use super::super::fault::Clue;
 use super::super::formats::KEYS;
 use super::super::model::Show;
-use super::super::plan::{Entry, Id, Plan, Rest};
+use super::super::plan::{Entry, Id, Plan};
 use super::super::scalar::Scalar;
+use super::super::supply::{Sighting, Want};
 use super::Learner;
 use super::debug_words::Vocabulary;
 use super::place::{Outcome, Place};
@@ -87,7 +88,7 @@ impl Learner {
         }
     }
 
-    /// Adds the fields that a record lists, or takes by index. Returns it if it does neither.
+    /// Adds the fields that a record lists, or takes by index. Returns it if it may have more.
     fn finish(&mut self, Unfinished { place, node, listed }: Unfinished) -> Option<Record> {
         let Plan::Record { entries, .. } = &self.nodes[node].plan else { return None };
         let required = entries.to_vec();
@@ -95,15 +96,22 @@ impl Learner {
         let tried = required.iter().map(|entry| entry.key.text).collect();
         let mut record = Record { place, node, required, bare, filler, tried };
         let names = if listed.is_empty() { self.names_by_index(&record) } else { listed.to_vec() };
-        if !names.is_empty() {
-            self.add_fields(&record, &names);
+        self.add_fields(&record, &names);
+        if !listed.is_empty() {
             return None;
         }
-        if let Some(found) = self.rest(&record.place, &record.required, &KEYS) {
+        // Indices also reach a struct that is flattened into the record.
+        let is_map = matches!(record.place.baseline.sighting, Some(Sighting::Visitor(Want::Map, _)));
+        record.tried.extend(&names);
+        if (names.is_empty() || is_map)
+            && let Some(found) = self.rest(&record.place, &record.required, &KEYS)
+        {
             if self.nodes[found.value].is_viable() {
                 record.filler = found.value;
             }
-            self.replace(node, &record.required, Some(found));
+            if let Plan::Record { rest, .. } = &mut self.nodes[node].plan {
+                *rest = Some(found);
+            }
         }
         Some(record)
     }
@@ -141,10 +149,6 @@ impl Learner {
                 }
             }
         }
-        self.replace(record.node, &entries, rest);
-    }
-
-    fn replace(&mut self, node: Id, entries: &[Entry], rest: Option<Rest>) {
-        self.nodes[node].plan = Plan::Record { entries: entries.into(), rest };
+        self.nodes[record.node].plan = Plan::Record { entries: entries.into(), rest };
     }
 }

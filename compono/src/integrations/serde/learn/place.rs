@@ -184,8 +184,12 @@ impl Learner {
 
     /// Whether nothing speaks against `node` here, with this many levels of what is optional filled.
     pub(super) fn fits(&mut self, place: &Place, node: Id, fullness: u8) -> bool {
+        self.fits_on(place, node, fullness, 0)
+    }
+
+    pub(super) fn fits_on(&mut self, place: &Place, node: Id, fullness: u8, draw: u64) -> bool {
         !self.nodes[node].is_viable() || {
-            let outcome = self.attempt_with(place, Plan::Same(node), fullness, 0);
+            let outcome = self.attempt_with(place, Plan::Same(node), fullness, draw);
             outcome.blocked || place.passes(&outcome)
         }
     }

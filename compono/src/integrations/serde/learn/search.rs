@@ -130,8 +130,12 @@ impl Learner {
                 trials.push((alternative, self.attempt(place, Plan::record(&with(alternative)))));
             }
         }
-        let wants = |outcome: &Outcome| (place.accepts(outcome), missing(&outcome.since(&place.baseline)));
-        let is_tag = field.baseline.expectations().contains(&"variant identifier")
+        let wants = |outcome: &Outcome| {
+            let (accepts, missing) = (place.accepts(outcome), missing(&outcome.since(&place.baseline)));
+            (accepts, (!accepts && missing.is_empty()).then(|| outcome.message.clone()), missing)
+        };
+        let is_tag = self.tags.contains(&self.resolved(entries[last].value))
+            || field.baseline.expectations().contains(&"variant identifier")
             || matches!(field.baseline.sighting, Some(Sighting::Visitor(Want::Enum(..), _)));
         if !is_tag && trials.iter().all(|trial| wants(&trial.1) == wants(&trials[0].1)) {
             return trials.into_iter().take(1).map(|trial| (entries.clone(), trial.1)).collect();

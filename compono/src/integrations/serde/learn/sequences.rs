@@ -33,8 +33,8 @@ impl Learner {
             }
         }
         // An item that was tried alone may have been refused for the list's length.
-        if !matches!(first.baseline.sighting, Some(Sighting::Slot(_))) && self.nodes[item].flaw.is_some() {
-            let guess = self.add(self.nodes[item].plan.clone());
+        if !matches!(first.baseline.sighting, Some(Sighting::Slot(_))) && self.flaw(item).is_some() {
+            let guess = self.add(self.nodes[self.resolved(item)].plan.clone());
             let mut tuples = [3].into_iter().chain(LENGTHS).map(|len| Plan::Tuple(vec![guess; len].into()));
             if let Some(tuple) = tuples.find(|tuple| self.passes(place, tuple.clone())) {
                 return self.add(tuple);

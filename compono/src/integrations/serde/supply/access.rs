@@ -5,7 +5,6 @@
 
 use std::any::TypeId;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::marker::PhantomData;
 use std::mem::discriminant;
 
 use serde_core::de::{
@@ -86,15 +85,14 @@ fn fault_of(result: Result<(), Fault>) -> Fault {
     result.err().unwrap_or_else(|| Fault::new("it asked for a value before its key".to_owned(), Stage::Final))
 }
 
-/// Reads a field's or variant's name.
-fn identify<S: DeserializeSeed<'static>>(source: &Source<'_>, key: &'static Key, seed: S) -> Result<S::Value, Fault> {
-    let identified = seed.deserialize(Identifier(key));
-    if let (Some(watch), Ok(value)) = (&source.run.watch, &identified) {
+/// Tells the learner which field or variant a name stood for.
+pub(super) fn identified<T>(source: &Source<'_>, result: Result<T, Fault>) -> Result<T, Fault> {
+    if let (Some(watch), Ok(value)) = (&source.run.watch, &result) {
         let mut hasher = DefaultHasher::new();
         discriminant(value).hash(&mut hasher);
         watch.discriminant.set(hasher.finish());
     }
-    identified
+    result
 }
 
 /// Wraps a result in `Some`, without the closure and the instance of `map` that each use would cost.
@@ -160,7 +158,7 @@ impl MapAccess<'static> for Entries<'_> {
 
     fn next_key<K: Deserialize<'static>>(&mut self) -> Result<Option<K>, Fault> {
         match self.next() {
-            NextKey::Fixed(key) => some!(identify(&self.source, key, PhantomData)),
+            NextKey::Fixed(key) => some!(identified(&self.source, K::deserialize(Identifier(key)))),
             NextKey::Drawn(mut source, label) => some!(typed(&mut source, label, Some(&mut self.distinct))),
             NextKey::End => Ok(None),
         }
@@ -168,7 +166,7 @@ impl MapAccess<'static> for Entries<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         match self.next() {
-            NextKey::Fixed(key) => some!(identify(&self.source, key, seed)),
+            NextKey::Fixed(key) => some!(identified(&self.source, seed.deserialize(Identifier(key)))),
             NextKey::Drawn(mut source, label) => some!(seeded(&mut source, label, seed)),
             NextKey::End => Ok(None),
         }
@@ -185,7 +183,7 @@ impl MapAccess<'static> for Fields<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         match self.0.next() {
-            NextKey::Fixed(key) => some!(identify(&self.0.source, key, seed)),
+            NextKey::Fixed(key) => some!(identified(&self.0.source, seed.deserialize(Identifier(key)))),
             _ => Ok(None),
         }
     }
@@ -200,7 +198,7 @@ impl EnumAccess<'static> for Variant<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'static>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        match identify(&self.0, self.1, seed) {
+        match identified(&self.0, seed.deserialize(Identifier(self.1))) {
             Ok(value) => Ok((value, self)),
             Err(fault) => Err(fault),
         }

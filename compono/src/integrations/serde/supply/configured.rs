@@ -12,7 +12,6 @@ use crate::engine::describe::{Field, Type};
 use crate::engine::frame::{Ask, Step};
 use crate::engine::name::Name;
 use crate::engine::resolve::Answer;
-use crate::engine::seed::hash;
 use crate::engine::type_map::{self, Index};
 use crate::engine::{holders, lock};
 use crate::{Composer, ErrorKind};
@@ -70,6 +69,7 @@ impl Source<'_> {
                 Ask { name: &field.name, ..self.ask(field.ty, Step::Field { index: 0, field }) }
             }
             Label::Item(index) => self.ask(type_of(sight), Step::Item { index: index as u32, of: index as u32 + 1 }),
+            Label::Inner => self.ask(type_of(sight), Step::Inner),
             Label::Variant(_) => self.ask(type_of(sight), Step::Item { index: 0, of: 1 }),
         };
         if slot.is_none() {
@@ -88,11 +88,8 @@ impl Source<'_> {
 
     /// A rule may name a field as serde reads it, or as Rust spells it.
     fn field(&self, sight: &Sight, key: &'static Key) -> &'static Field {
-        if key.text != key.name.text {
-            let hash = hash::text(key.text);
-            if self.c.state().origin.config.any_named(hash).is_some() {
-                return described(sight, key.text, hash);
-            }
+        if key.hash != key.name.hash && self.c.state().origin.config.any_named(key.hash).is_some() {
+            return described(sight, key.text, key.hash);
         }
         described(sight, key.name.text, key.name.hash)
     }

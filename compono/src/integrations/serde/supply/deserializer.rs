@@ -6,7 +6,7 @@ use serde_core::de::{Deserializer, Error, Unexpected, Visitor};
 use super::super::cast;
 use super::super::fault::Fault;
 use super::super::scalar::{Sign, Width};
-use super::access::{Fields, Variant};
+use super::access::{Fields, Variant, identified};
 use super::feed::Feed;
 use super::parts::{Entries, Items};
 use super::{Sight, Source, Want};
@@ -106,8 +106,9 @@ impl Deserializer<'static> for Source<'_> {
             other => given(other),
         }
         deserialize_identifier() Want::Identifier, {
-            Feed::Text(text) => visitor.visit_str(&text),
-            Feed::Borrowed(text) => visitor.visit_str(text),
+            Feed::Text(text) => identified(&source, visitor.visit_str(&text)),
+            Feed::Borrowed(text) => identified(&source, visitor.visit_str(text)),
+            Feed::Integer(index, _) => identified(&source, visitor.visit_u64(index as u64)),
             other => given(other),
         }
         deserialize_option() Want::Option, {
@@ -117,6 +118,7 @@ impl Deserializer<'static> for Source<'_> {
         }
         deserialize_newtype_struct(name: &'static str) Want::Newtype(name), {
             Feed::Newtype => visitor.visit_newtype_struct(source),
+            Feed::Seq => visitor.visit_seq(Items::new(source)),
             Feed::Map => visitor.visit_map(Fields(Entries::new(source))),
             other => given(other),
         }

@@ -61,7 +61,7 @@ impl<'a> Source<'a> {
             return match &node.plan {
                 Plan::Scalar(scalar) => self.scalar(scalar),
                 Plan::Record { .. } => Feed::Map,
-                Plan::List { .. } | Plan::Tuple(_) => Feed::Seq,
+                Plan::List { .. } | Plan::Tuple(_) | Plan::Wrapper(_) => Feed::Seq,
                 Plan::Option { inner, required } => {
                     if !*required && !self.take(&self.nodes[*inner], self.key ^ self.depth as u64) {
                         return Feed::None;
@@ -74,7 +74,7 @@ impl<'a> Source<'a> {
                     Feed::Newtype
                 }
                 Plan::Variant { key, payload } => {
-                    (self.node, self.key) = (&self.nodes[*payload], hash::child(self.key, key.name.hash));
+                    (self.node, self.key) = (&self.nodes[*payload], hash::child(self.key, key.hash));
                     Feed::Variant(key)
                 }
                 Plan::Same(other) => {

@@ -102,6 +102,7 @@ impl<'a> Items<'a> {
                 (source.len_of([item, item], *required), *distinct)
             }
             Plan::Tuple(items) => (items.len(), false),
+            Plan::Wrapper(_) => (1, false),
             _ => (0, false),
         };
         Items { source, given: 0, len, distinct: if distinct && len > 1 { Some(Distinct::new()) } else { None } }
@@ -120,6 +121,7 @@ impl<'a> Items<'a> {
         let node = match &self.source.node.plan {
             Plan::List { item, .. } => *item,
             Plan::Tuple(items) => items[index],
+            Plan::Wrapper(inner) => return Some((self.source.part(*inner, self.source.key), Label::Inner)),
             _ => return None,
         };
         let mut item = self.source.part(node, hash::nth(self.source.key, index as u64));

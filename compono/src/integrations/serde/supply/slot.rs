@@ -26,6 +26,7 @@ const REDRAWN: u64 = 0x7265_6472_6177_6e21;
 pub(super) enum Label {
     Field(&'static Key),
     Item(usize),
+    Inner,
     Variant(&'static Key),
 }
 
@@ -46,6 +47,9 @@ impl Source<'_> {
         self.finishing = false;
         if let Some(slot) = slot {
             self.choice = 0;
+            if self.run.configured {
+                self.run.ventured.set(0);
+            }
             if matches!(self.node.plan, Plan::Same(_) | Plan::Spy { .. } | Plan::Unknown) {
                 self.settle_node(slot)?;
             }
@@ -61,6 +65,7 @@ impl Source<'_> {
         let label = match label {
             Label::Field(key) => key.name.text.to_owned(),
             Label::Variant(key) => key.text.to_owned(),
+            Label::Inner => "0".to_owned(),
             Label::Item(index) => format!("[{index}]"),
         };
         fault.0.path.push((label, slot.map_or("", |slot| (slot.sight.name)())));
@@ -119,18 +124,24 @@ impl Source<'_> {
         start: u64,
     ) -> Result<(), Fault> {
         let (run, mut source) = (self.run, *self);
+        let is_hopeless_leaf = !self.node.is_viable() && matches!(self.node.plan, Plan::Scalar(_));
+        let max_draws = if is_hopeless_leaf { 2 * CONFIGURED_DRAWS } else { MAX_DRAWS };
         let (mut draws, mut before, mut first) = (0, (start, run.wasted.get()), None);
         loop {
             // What slots further in have wasted is counted already.
             run.wasted.set(before.1 + (run.steps.get() - before.0) + 1);
             run.steps.set(run.steps.get() + 1);
             let useful = run.steps.get().saturating_sub(run.wasted.get());
-            let allowed = MAX_WASTE + WASTE_PER_STEP * useful;
-            if fault.0.stage == Stage::Final || draws >= MAX_DRAWS || run.wasted.get() > allowed {
+            let is_fresh = fault.0.stage == Stage::Fresh;
+            // Each choice is ruled out only once, so that is allowed to go on for longer.
+            let allowed = MAX_WASTE * if is_fresh { 1 } else { 3 } + WASTE_PER_STEP * useful;
+            if fault.0.stage == Stage::Final {
+                return Err(self.give_up(fault));
+            }
+            if draws >= max_draws || run.wasted.get() > allowed {
                 return Err(self.give_up(first.unwrap_or(fault)));
             }
-            let is_fresh = fault.0.stage == Stage::Fresh;
-            if !is_fresh || first.is_none() {
+            if is_fresh && first.is_none() {
                 first = Some(fault);
             }
             if is_fresh && !(draws >= CONFIGURED_DRAWS && self.avoid(run.ventured.replace(0))) {

@@ -1,0 +1,123 @@
+//! What a type that cannot be composed reports.
+
+use std::error::Error as _;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use compono::{Composer, create, try_create};
+use serde::{Deserialize, Deserializer};
+
+use crate::{Iban, seeded};
+
+#[derive(Debug, Deserialize)]
+struct Payee {
+    name: String,
+    account: Box<Iban>,
+}
+
+#[test]
+fn it_names_the_path_the_leafs_error_and_the_fix() {
+    #[derive(Debug, Deserialize)]
+    struct Transfer {
+        payee: Payee,
+    }
+    let error = try_create!(seeded(7), Transfer).unwrap_err();
+    assert_eq!(error.path(), ["Transfer", "payee: Payee", "account: Box<Iban>"]);
+    assert_eq!(error.source().unwrap().to_string(), "bad checksum");
+    assert!(error.to_string().contains("b.register(|_| -> Iban { .. })"), "{error}");
+    assert_eq!(error.seed(), Some(7));
+}
+
+#[test]
+fn it_says_where_serde_hides_the_leaf() {
+    #[derive(Debug, Deserialize)]
+    #[serde(untagged)]
+    enum Untagged {
+        Bank { payee: Payee },
+    }
+    #[derive(Debug, Deserialize)]
+    #[serde(tag = "type")]
+    enum Tagged {
+        Bank(Payee),
+    }
+    #[derive(Debug, Deserialize)]
+    struct Flattened {
+        #[serde(flatten)]
+        payee: Payee,
+    }
+    let c = Composer::builder().register(|_| Iban::valid()).build();
+    let errors = [
+        ("Untagged", try_create!(c, Untagged).unwrap_err()),
+        ("Tagged", try_create!(c, Tagged).unwrap_err()),
+        ("Flattened", try_create!(c, Flattened).unwrap_err()),
+    ];
+    for (name, error) in errors {
+        let text = error.to_string();
+        assert_eq!(error.path().last().unwrap(), "account", "{text}");
+        for part in ["bad checksum", "serde hides the types", &format!("b.register(|_| -> {name} {{ .. }})")] {
+            assert!(text.contains(part), "{text}");
+        }
+    }
+}
+
+#[test]
+fn work_on_nested_hopeless_checks_is_capped() {
+    #[derive(Debug)]
+    struct Never<T>(T);
+    impl<'de, T: Deserialize<'de>> Deserialize<'de> for Never<T> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            T::deserialize(deserializer).and(Err(serde::de::Error::custom("never")))
+        }
+    }
+    #[derive(Debug, Deserialize)]
+    struct Wide<T>(Vec<T>, Option<T>, Vec<Vec<Vec<String>>>);
+    type Nested = Never<Wide<Never<Wide<Never<Wide<serde_json::Value>>>>>>;
+    for c in [seeded(1), Composer::builder().register(|_| 1_u8).build()] {
+        let start = Instant::now();
+        assert_eq!(try_create!(c, Nested).unwrap_err().source().unwrap().to_string(), "never");
+        // A second is the aim; this allows for a busy machine.
+        assert!(start.elapsed() < Duration::from_secs(5));
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(from = "String")]
+struct Unwrapping(u32);
+
+impl From<String> for Unwrapping {
+    fn from(text: String) -> Unwrapping {
+        Unwrapping(text.parse().expect("digits only"))
+    }
+}
+
+#[test]
+fn a_panic_is_taken_as_a_refusal() {
+    assert!(create!(seeded(1), Unwrapping).0 > 0);
+}
+
+#[test]
+fn and_prints_nothing() {
+    let mut test = Command::new(std::env::current_exe().unwrap());
+    let output = test.args(["--exact", "errors::a_panic_is_taken_as_a_refusal", "--nocapture"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"));
+    assert!(!String::from_utf8_lossy(&output.stderr).contains("digits only"));
+}
+
+#[test]
+fn a_leaf_that_always_panics_reports_its_message() {
+    #[derive(Debug, Deserialize)]
+    #[serde(from = "u8")]
+    struct Broken;
+    impl From<u8> for Broken {
+        fn from(_: u8) -> Broken {
+            panic!("out of order")
+        }
+    }
+    #[derive(Debug, Deserialize)]
+    struct Machine {
+        part: Broken,
+    }
+    let error = try_create!(seeded(1), Machine).unwrap_err();
+    assert_eq!(error.path(), ["Machine", "part: Broken"]);
+    assert!(error.to_string().contains("out of order"));
+}
