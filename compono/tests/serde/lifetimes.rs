@@ -55,3 +55,15 @@ fn such_a_type_composes_and_its_parts_take_rules() {
     let c = Composer::builder().named("text", |_| "given".to_owned()).build();
     assert_eq!(create!(c, Label).text, "given");
 }
+
+#[test]
+fn a_type_that_is_declared_inside_a_closure_is_not_refused() {
+    std::thread::scope(|_| {
+        #[derive(Deserialize)]
+        struct Port(u16);
+        #[derive(Deserialize)]
+        struct Server(Port, Option<Port>);
+        let server = create!(Composer::builder().register(|_| Port(8080)).build(), Server);
+        assert_eq!((server.0.0, server.1.unwrap().0), (8080, 8080));
+    });
+}

@@ -105,3 +105,21 @@ fn a_type_with_no_finite_value_is_an_error() {
     assert_eq!(error.kind(), ErrorKind::Cycle);
     assert_eq!(error.path()[..2], ["Endless", "next: Box<Endless>"]);
 }
+
+#[test]
+fn a_cycle_with_no_named_type_ends() {
+    #[derive(Debug, Deserialize)]
+    #[serde(transparent)]
+    struct Nest(Vec<Nest>);
+    assert!(values!(Nest, 3).iter().all(|nest| nest.0.len() == 3 && format!("{nest:?}").len() < 500));
+}
+
+#[test]
+fn a_very_long_chain_fits_a_test_threads_stack() {
+    #[derive(Deserialize)]
+    struct Link<T>(Option<Box<T>>, u8);
+    type Four<T> = Link<Link<Link<Link<T>>>>;
+    type Twelve<T> = Four<Four<Four<T>>>;
+    let c = compono::Composer::builder().register(|_| 0_u8).build();
+    assert_eq!(compono::create!(c, Twelve<Twelve<Twelve<u8>>>).0.unwrap().1, 0);
+}

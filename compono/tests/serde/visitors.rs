@@ -141,3 +141,27 @@ fn a_type_that_is_read_by_way_of_a_json_value() {
     }
     assert!(values!(Outer).iter().all(|outer| outer.0.name.starts_with("name_") && outer.0.sizes.len() == 3));
 }
+
+#[test]
+fn several_fields_that_the_struct_checks_by_name() {
+    #[derive(Deserialize)]
+    struct Raw {
+        name: String,
+        email: String,
+        age: u8,
+    }
+    #[derive(Deserialize)]
+    #[serde(try_from = "Raw")]
+    struct Adult(Raw);
+    impl TryFrom<Raw> for Adult {
+        type Error = &'static str;
+        fn try_from(raw: Raw) -> Result<Adult, &'static str> {
+            match raw {
+                _ if !raw.email.contains('@') => Err("invalid email"),
+                _ if raw.age < 18 => Err("age must be at least 18"),
+                _ => Ok(Adult(raw)),
+            }
+        }
+    }
+    assert!(values!(Adult).iter().all(|adult| adult.0.name.starts_with("name_") && adult.0.age >= 18));
+}

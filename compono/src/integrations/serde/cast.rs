@@ -8,7 +8,7 @@
 //! lifetime at all, and is then the very type that the id names.
 //!
 //! A lifetime can enter a type through a reference, a lifetime argument, a trait object's bound, or what a
-//! closure or future captures. `type_name` writes these with `&`, `'`, `dyn ` and `{`. As its format is not
+//! closure or future captures. `type_name` writes these with `&`, `'`, `dyn ` and `{{closure}}`. As its format is not
 //! guaranteed, each mark is first checked on a sample, and if one is absent every type is refused.
 #![allow(unsafe_code)]
 
@@ -20,18 +20,23 @@ use std::sync::LazyLock;
 use crate::engine::erased::{AnyMut, id_without_lifetimes, move_out};
 
 fn shows_lifetime(name: &str) -> bool {
-    name.contains(['&', '\'', '{']) || name.contains("dyn ")
+    // A type that is only declared inside a closure has that as a segment of its path.
+    let is_closure = name.split("}}").skip(1).any(|after| !after.starts_with("::"));
+    is_closure || name.contains(['&', '\'']) || name.contains("dyn ")
 }
 
 /// Whether the type of this name certainly has no lifetime in it.
 pub(super) fn is_lifetime_free(name: &str) -> bool {
     struct Borrowing<'a>(PhantomData<&'a ()>);
+    struct Defaulted<T = &'static u8>(PhantomData<T>);
     static NAMES_TELL: LazyLock<bool> = LazyLock::new(|| {
         let samples = [
             type_name::<Option<&'static u8>>(),
             type_name::<Option<Borrowing<'static>>>(),
+            type_name::<Defaulted>(),
             type_name::<Box<dyn Any>>(),
             type_name_of_val(&|| ()),
+            type_name_of_val(&async {}),
         ];
         samples.into_iter().all(shows_lifetime)
     });

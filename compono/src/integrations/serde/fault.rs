@@ -44,6 +44,8 @@ pub(super) struct Details {
     /// The names down to the leaf, where serde hides its type.
     pub(super) hidden: Option<Vec<&'static str>>,
     pub(super) is_cycle: bool,
+    /// The plan was learned for another type than the one that turned up.
+    pub(super) is_mismatch: bool,
 }
 
 /// What the nearest slot is to do about a fault.
@@ -59,7 +61,7 @@ pub(super) enum Stage {
 
 impl Fault {
     pub(super) fn new(message: String, stage: Stage) -> Fault {
-        Fault(Box::new(Details { message, stage, path: Vec::new(), hidden: None, is_cycle: false }))
+        Fault(Box::new(Details { message, stage, path: Vec::new(), hidden: None, is_cycle: false, is_mismatch: false }))
     }
 
     /// Ends a trial that has nothing more to show.

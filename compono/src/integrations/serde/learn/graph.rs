@@ -41,6 +41,16 @@ impl Learner {
         self.nodes[self.resolved(node)].flaw.as_deref()
     }
 
+    /// `node` as an option that is never `None`, if it is one that may be.
+    pub(super) fn filled(&mut self, node: Id) -> Option<Id> {
+        match self.nodes[self.resolved(node)].plan {
+            Plan::Option { inner, required: false } if self.nodes[inner].is_viable() => {
+                Some(self.add(Plan::Option { inner, required: true }))
+            }
+            _ => None,
+        }
+    }
+
     /// Makes a pending node stand for `found`, which may give a value to those that hold it.
     pub(super) fn settle(&mut self, node: Id, found: Id) {
         if self.resolved(found) == node {
@@ -100,12 +110,16 @@ impl Learner {
         let recurring: Vec<Id> = (0..nodes.len()).rev().filter(|node| nodes[*node].recurs).collect();
         lower_ranks(&mut nodes, &recurring);
 
-        let named = self.named.iter().map(|node| position[self.resolved(*node)]);
         let mut marks = 0;
-        for node in named.filter(|node| *node != usize::MAX) {
-            let is_container = matches!(nodes[node].plan, Plan::List { .. } | Plan::Option { .. });
-            if nodes[node].recurs && nodes[node].mark == 0 && !is_container {
-                (nodes[node].mark, marks) = (1 << (marks % 64), marks + 1);
+        for candidates in [&self.named, &self.reentered] {
+            for node in candidates.iter().map(|node| position[self.resolved(*node)]) {
+                if let Some(node) = nodes.get_mut(node).filter(|node| node.recurs && node.mark == 0) {
+                    (node.mark, marks) = (1 << (marks % 64), marks + 1);
+                }
+            }
+            // A mark on a `Vec<Tree>` would close it sooner than the one on `Tree`, so it is a last resort.
+            if marks > 0 {
+                break;
             }
         }
         Model { nodes: nodes.into(), root: 0, panics: self.panics }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::super::fault::{Clue, REAL_BAIT};
 use super::super::formats::WORD;
-use super::super::plan::{Id, Plan};
+use super::super::plan::{Entry, Id, Plan};
 use super::super::scalar::{Scalar, Sign, Width};
 use super::super::supply::{Sight, Sighting, Want};
 use super::leaves::listed_variants;
@@ -89,10 +89,15 @@ impl Learner {
         if place.depth() > MAX_DEPTH || self.allowance == 0 {
             return self.flawed(Plan::Scalar(Scalar::Unit), "it is too large to learn");
         }
-        match signature(&place.baseline.clues) {
-            Some(signature) => {
-                self.reuse_or(place, Subject::Expectation(signature), &mut |learner| learner.expected(place))
-            }
+        // A type that is being learned in another place may accept more on its own.
+        let is_pending = |subject: &Subject| {
+            self.subjects.get(subject).is_some_and(|node| matches!(self.nodes[*node].plan, Plan::Pending))
+        };
+        match signature(&place.baseline.clues)
+            .map(Subject::Expectation)
+            .filter(|subject| place.depth() > 0 || !is_pending(subject))
+        {
+            Some(subject) => self.reuse_or(place, subject, &mut |learner| learner.expected(place)),
             None => self.expected(place),
         }
     }
@@ -251,7 +256,7 @@ impl Learner {
                     continue;
                 }
                 let entry = learner.entry(name, 0);
-                let with = |value| Plan::record(&[super::super::plan::Entry { value, ..entry }]);
+                let with = |value| Plan::record(&[Entry { value, ..entry }]);
                 let mut payload = learner.within(place, &with);
                 learner.probe(&mut payload);
                 if payload.is_read() {

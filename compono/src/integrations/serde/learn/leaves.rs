@@ -166,17 +166,7 @@ impl Learner {
         let sign = sign.unwrap_or(Sign::Asked);
         let mut takes = |number| self.passes(place, Plan::Scalar(Scalar::Between(number, number, sign)));
         if place.passes(&refusal) && takes(1) && takes(most / 2) {
-            let largest_id = match width {
-                Width::Bits64 => Some(1 << 52),
-                Width::Bits32 | Width::Size => Some(i32::MAX as i64),
-                _ => None,
-            };
-            let default = if largest_id.is_none_or(takes) {
-                Scalar::Integer(width, sign)
-            } else {
-                Scalar::Between(1, most, sign)
-            };
-            return self.scalar(default);
+            return self.scalar(Scalar::Integer(width, sign));
         }
 
         let mut taken: Vec<i64> = Vec::new();

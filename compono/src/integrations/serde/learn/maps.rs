@@ -22,6 +22,14 @@ impl Place {
             None => false,
         }
     }
+
+    pub(super) fn is_read_like(&self, other: &Place) -> bool {
+        let slot = |place: &Place| match place.baseline.sighting {
+            Some(Sighting::Slot(slot)) => Some((slot.sight.id)()),
+            _ => None,
+        };
+        slot(self) == slot(other) && self.baseline.expectations() == other.baseline.expectations()
+    }
 }
 
 fn with_rest(entries: &[Entry], key: Id, value: Id) -> Plan {

@@ -3,6 +3,7 @@
 //! Nothing here sees a seed, a configuration or another type's model, and work is capped by counting steps
 //! rather than time. So a type always gets the same plan.
 
+mod checks;
 mod debug_words;
 mod field_names;
 mod graph;

@@ -33,6 +33,8 @@ pub(super) struct Place {
     pub(super) in_tuple: bool,
     /// The input is first read into a JSON-like value, and then from there.
     pub(super) reread: bool,
+    /// The field that a struct's own check complains of. Its complaining of another is progress.
+    pub(super) blamed: Option<&'static str>,
     /// The outcome with a spy in the hole.
     pub(super) baseline: Rc<Outcome>,
 }
@@ -77,6 +79,11 @@ impl Outcome {
     }
 }
 
+pub(super) fn mentions(message: &str, name: &str) -> bool {
+    let message = message.to_lowercase();
+    message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+}
+
 impl Place {
     pub(super) fn depth(&self) -> usize {
         self.links.len()
@@ -99,7 +106,11 @@ impl Place {
             Clue::Length(len) => self.in_tuple && *len > 0,
             _ => false,
         };
-        self.accepts(outcome) || (self.in_record || self.in_tuple) && outcome.since(&self.baseline).iter().any(went_on)
+        let blames_another =
+            |name| outcome.keys_given.is_none() && !outcome.clues.is_empty() && !mentions(&outcome.message, name);
+        self.accepts(outcome)
+            || self.blamed.is_some_and(blames_another)
+            || (self.in_record || self.in_tuple) && outcome.since(&self.baseline).iter().any(went_on)
     }
 
     /// The error about what was in the hole, even if an untagged enum swallowed it.
@@ -130,6 +141,7 @@ impl Learner {
             in_record: false,
             in_tuple: false,
             reread: false,
+            blamed: None,
             baseline,
         }
     }

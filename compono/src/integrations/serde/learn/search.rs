@@ -6,6 +6,7 @@ use super::super::fault::{Clue, keep};
 use super::super::plan::{Entry, Flaw, Id, Plan, snake_case};
 use super::super::supply::{Sighting, Want};
 use super::Learner;
+use super::checks::replaced;
 use super::leaves::hints;
 use super::place::{Outcome, Place};
 
@@ -63,11 +64,14 @@ impl Learner {
                 names = guesses(search.listed, &place.complaint(outcome));
             }
         }
+        // A catch-all map reads any key, which makes none of them a field.
+        let catch_all = if is_guessing && !is_complete { self.field(place, entries, "?", outcome) } else { None };
         let mut branches = Vec::new();
         for name in names {
             let is_given = entries.iter().any(|entry| entry.key.text == name);
             let field = if is_given || self.allowance == 0 { None } else { self.field(place, entries, name, outcome) };
             match field {
+                Some(field) if catch_all.as_ref().is_some_and(|other| other.is_read_like(&field)) => {}
                 Some(field) => branches.push((name, field)),
                 // It is the record around this one that misses it, and so has accepted this one.
                 None => is_complete |= !is_guessing && place.in_record && self.allowance > 0,
@@ -75,11 +79,16 @@ impl Learner {
         }
         if is_complete {
             self.complete(search, entries);
-        } else if is_guessing && search.dead_end.is_none() && branches.is_empty() {
+        } else if search.dead_end.is_none() && branches.is_empty() {
             search.dead_end = Some(self.refused(Plan::record(entries), place, outcome));
         }
         for (name, field) in branches {
+            // An option that is missed when absent is mostly missed when `None`, too.
             let value = self.answer(&field);
+            let value = match self.filled(value) {
+                Some(filled) if self.changes_nothing(place, entries, name, value, outcome) => filled,
+                _ => value,
+            };
             let entries = [entries, &[self.entry(name, value)]].concat();
             if !self.nodes[value].is_viable() {
                 self.stalls += 1;
@@ -101,6 +110,18 @@ impl Learner {
         }
     }
 
+    fn changes_nothing(
+        &mut self,
+        place: &Place,
+        others: &[Entry],
+        name: &'static str,
+        value: Id,
+        without: &Outcome,
+    ) -> bool {
+        let entries = [others, &[self.entry(name, value)]].concat();
+        self.attempt(place, Plan::record(&entries)).clues == without.clues
+    }
+
     fn complete(&mut self, search: &mut Search<'_>, entries: &[Entry]) {
         let node = self.add(Plan::record(entries));
         self.look_for_optional_fields(search.place, node, search.listed);
@@ -119,11 +140,7 @@ impl Learner {
     /// Splits the last field's alternatives by what the record wants next, as it does by a tag.
     fn groups(&mut self, place: &Place, field: &Place, entries: Vec<Entry>) -> Vec<(Vec<Entry>, Outcome)> {
         let last = entries.len() - 1;
-        let with = |value| {
-            let mut entries = entries.clone();
-            entries[last].value = value;
-            entries
-        };
+        let with = |value| replaced(&entries, last, value);
         let mut trials: Vec<(Id, Outcome)> = Vec::new();
         for alternative in self.alternatives(entries[last].value) {
             if self.nodes[alternative].is_viable() {

@@ -1,6 +1,6 @@
 //! Asks the engine's configuration about each part, so that rules and shared values win at any depth.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::sync::Mutex;
 
 use super::super::cast;
@@ -60,9 +60,7 @@ impl Source<'_> {
             let ask = self.c.inner_ask(type_of(owner));
             return self.c.below(ask, |c| Source { c, visited: None, ..*self }.fill_configured(label, slot, obey));
         }
-        // A seed's value is often its owner again, which has been asked about.
-        let owner = Sight { id: TypeId::of::<Slot>, name: || "_" };
-        let sight = slot.map_or(&owner, |slot| &slot.sight);
+        let sight = slot.map_or(const { &Sight::new::<Slot>() }, |slot| &slot.sight);
         let mut ask = match label {
             Label::Field(key) => {
                 let field = self.field(sight, key);
@@ -73,6 +71,7 @@ impl Source<'_> {
             Label::Variant(_) => self.ask(type_of(sight), Step::Item { index: 0, of: 1 }),
         };
         if slot.is_none() {
+            // A seed's value is often its owner again, which has been asked about.
             ask.ty = self.c.ty;
             return self.c.below(ask, |c| Source { c, ..*self }.build(None, obey));
         }
@@ -123,7 +122,7 @@ impl Source<'_> {
         }
         self.visited = Some(sight);
         // A shared `String` is no reason for a type that parses one to fail. A rule for its name is.
-        if self.deaf && self.c.state().origin.config.any_named(self.name.hash).is_none() {
+        if self.is_refused && self.c.state().origin.config.any_named(self.name.hash).is_none() {
             return None;
         }
         let ask = self.ask(type_of(sight), Step::Inner);

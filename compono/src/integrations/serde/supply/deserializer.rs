@@ -4,7 +4,7 @@
 use serde_core::de::{Deserializer, Error, Unexpected, Visitor};
 
 use super::super::cast;
-use super::super::fault::Fault;
+use super::super::fault::{Fault, REAL_BAIT};
 use super::super::scalar::{Sign, Width};
 use super::access::{Fields, Variant, identified};
 use super::feed::Feed;
@@ -171,7 +171,7 @@ impl Deserializer<'static> for Bait {
 
     fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.0 {
-            0 => visitor.visit_f64(super::super::fault::REAL_BAIT),
+            0 => visitor.visit_f64(REAL_BAIT),
             layers => visitor.visit_newtype_struct(Bait(layers - 1)),
         }
     }

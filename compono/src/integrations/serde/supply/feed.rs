@@ -7,13 +7,17 @@ use super::super::plan::{ENDLESS, Id, Key, Node, Plan};
 use super::super::scalar::{self, Scalar, Sign};
 use super::{FULL, Sight, Sighting, Source, Want};
 use crate::engine::frame::{Ask, Step};
+use crate::engine::name::Name;
 use crate::engine::seed::hash;
 use crate::{Composer, Generate};
 
 /// A value deeper than this is taken to have no end, well before the stack has.
-const MAX_DEPTH: u16 = 300;
+const MAX_DEPTH: u16 = 256;
+/// Recursion closes from this depth on, even if its cycle has no type with a name.
+const MAX_OPEN_DEPTH: u16 = 64;
 /// How often a type with no known value may turn up inside itself.
 const MAX_LAPS: u8 = 3;
+const MAX_TRIAL_STEPS: u64 = 8000;
 
 /// A visitor's input. For the compound kinds, the source has moved on to the node that says more.
 pub(super) enum Feed {
@@ -50,10 +54,13 @@ impl<'a> Source<'a> {
 
     pub(super) fn follow(&mut self, want: Want, sight: &'static Sight) -> Feed {
         self.run.steps.set(self.run.steps.get() + 1);
+        if matches!(self.run.watch, Some(_)) && self.run.steps.get() > MAX_TRIAL_STEPS {
+            return Feed::Fault(Fault::new("it is too large to learn".to_owned(), Stage::Final));
+        }
         self.depth += 1;
         loop {
             let node = self.node;
-            if (node.mark != 0 || node.rank == ENDLESS || self.depth > MAX_DEPTH)
+            if (node.mark != 0 || node.rank == ENDLESS || self.depth > MAX_OPEN_DEPTH)
                 && let Some(fault) = self.enter()
             {
                 return Feed::Fault(fault);
@@ -117,6 +124,9 @@ impl<'a> Source<'a> {
         let node = self.node;
         if self.marks & node.mark != 0 {
             (self.budget, self.laps) = (0, self.laps.saturating_add(1));
+        }
+        if self.depth > MAX_OPEN_DEPTH && node.recurs {
+            self.budget = 0;
         }
         self.marks |= node.mark;
         let is_cycle = self.depth > MAX_DEPTH || !node.is_viable() && self.laps > MAX_LAPS;
@@ -202,6 +212,9 @@ impl<'a> Source<'a> {
         let feed = match *scalar {
             Scalar::Text(format) => Feed::Text(self.leaf(format)),
             Scalar::Integer(width, sign) if is_trial => Feed::Integer(1 + hash::below(key, width.most()) as i64, sign),
+            Scalar::Integer(width, sign) if self.is_refused => {
+                Feed::Integer(self.named(Name::ANONYMOUS).leaf(|c| width.draw(c)), sign)
+            }
             Scalar::Integer(width, sign) => Feed::Integer(self.leaf(|c| width.draw(c)), sign),
             Scalar::Between(least, most, sign) => {
                 Feed::Integer(least + hash::below(key, (most - least) as u64 + 1) as i64, sign)
@@ -237,7 +250,11 @@ impl Feed {
     pub(super) fn into_fault(self) -> Fault {
         match self {
             Feed::Fault(fault) => fault,
-            _ => Fault::new("it asked for another kind of value than before".to_owned(), Stage::Fresh),
+            _ => {
+                let mut fault = Fault::new("it asked for another kind of value than before".to_owned(), Stage::Final);
+                fault.0.is_mismatch = true;
+                fault
+            }
         }
     }
 }

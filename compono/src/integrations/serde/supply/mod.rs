@@ -9,6 +9,7 @@ mod slot;
 
 use std::any::{TypeId, type_name};
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use serde_core::Deserialize;
 
@@ -96,7 +97,7 @@ pub(super) struct Watch {
     pub(super) discriminant: Cell<u64>,
     /// The type of a `Vec` of the last item asked for.
     pub(super) vec_of_item: Cell<Option<fn() -> TypeId>>,
-    /// The record that was last left, and how many keys it had given; `None` once it ran out.
+    /// How many keys the record last at work has given; `None` once it has run out.
     pub(super) keys_given: Cell<Option<usize>>,
 }
 
@@ -112,7 +113,7 @@ pub(super) struct Run {
     /// A hash of the values given, to tell whether a set's item repeats another.
     print: Cell<u64>,
     /// The options, items and variants that led to a failure.
-    avoided: RefCell<Vec<u64>>,
+    avoided: RefCell<BTreeSet<u64>>,
     any_avoided: Cell<bool>,
     /// The last choice taken in the hope that configuration mends it.
     ventured: Cell<u64>,
@@ -127,7 +128,7 @@ impl Run {
             steps: Cell::new(0),
             wasted: Cell::new(0),
             print: Cell::new(0),
-            avoided: RefCell::new(Vec::new()),
+            avoided: RefCell::new(BTreeSet::new()),
             any_avoided: Cell::new(false),
             ventured: Cell::new(0),
         }
@@ -163,8 +164,8 @@ pub(super) struct Source<'a> {
     laps: u8,
     /// How many more levels of what is optional get filled.
     pub(super) fullness: u8,
-    /// Configuration is not asked for what the slot's type is read from.
-    deaf: bool,
+    /// The slot's type has refused several draws, so what it is read from is neither configured nor an id.
+    is_refused: bool,
     /// A hook or singleton wants to see the visitor's value.
     finishing: bool,
 }
@@ -187,7 +188,7 @@ impl<'a> Source<'a> {
             depth: 0,
             laps: 0,
             fullness: FULL,
-            deaf: false,
+            is_refused: false,
             finishing: false,
         }
     }

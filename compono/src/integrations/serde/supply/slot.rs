@@ -43,10 +43,10 @@ impl Source<'_> {
     /// Fills a part whose type is `slot`'s. With none, the part has a seed, and `obey` works only once.
     pub(super) fn fill(&mut self, label: Label, slot: Option<&'static Slot>, obey: &mut Obey<'_>) -> Result<(), Fault> {
         let choice = self.choice;
-        self.deaf = false;
+
         self.finishing = false;
         if let Some(slot) = slot {
-            self.choice = 0;
+            (self.choice, self.is_refused) = (0, false);
             if self.run.configured {
                 self.run.ventured.set(0);
             }
@@ -61,6 +61,14 @@ impl Source<'_> {
         let Err(mut fault) = result else { return Ok(()) };
         if self.run.watch.is_some() {
             return Err(fault);
+        }
+        // A hand-written visitor may choose a part's type by the parts before it.
+        if std::mem::take(&mut fault.0.is_mismatch)
+            && let Some(slot) = slot
+            && self.use_own_model(slot)
+        {
+            self.choice = choice;
+            return self.fill(label, Some(slot), obey);
         }
         let label = match label {
             Label::Field(key) => key.name.text.to_owned(),
@@ -85,15 +93,20 @@ impl Source<'_> {
                 watch.sighting.set(watch.sighting.get().or(Some(Sighting::Slot(slot))));
                 return Err(Fault::halt());
             }
-            (Plan::Unknown, None) if node.flaw.is_none() => {
-                let model = Model::of(&(slot.sight.id)(), slot, None, self.c);
-                // Another model's marks mean nothing here, so its recursion gets half of what is left.
-                (self.nodes, self.node) = (&model.nodes, &model.nodes[model.root]);
-                (self.marks, self.budget) = (0, self.budget / 2);
-            }
+            (Plan::Unknown, None) if node.flaw.is_none() => _ = self.use_own_model(slot),
             _ => {}
         }
         Ok(())
+    }
+
+    /// Goes on by what the slot's type accepts on its own. Says whether that is a change.
+    fn use_own_model(&mut self, slot: &'static Slot) -> bool {
+        let model = Model::of(&(slot.sight.id)(), slot, None, self.c);
+        let is_change = !std::ptr::eq(self.node, &model.nodes[model.root]);
+        (self.nodes, self.node) = (&model.nodes, &model.nodes[model.root]);
+        // Another model's marks mean nothing here, so its recursion gets half of what is left.
+        (self.marks, self.budget) = (0, self.budget / 2);
+        is_change
     }
 
     #[inline(always)]
@@ -150,7 +163,7 @@ impl Source<'_> {
                     draws = draws.max(MAX_DRAWS - SPARSE_DRAWS);
                 }
                 source.key = hash::nth(self.key ^ REDRAWN, draws);
-                source.deaf = draws >= CONFIGURED_DRAWS;
+                source.is_refused = draws >= CONFIGURED_DRAWS;
                 if draws >= MAX_DRAWS - SPARSE_DRAWS {
                     source.fullness = 0;
                 }
@@ -177,10 +190,8 @@ impl Source<'_> {
 
     /// Rules a choice out, and says whether that is news.
     fn avoid(&self, choice: u64) -> bool {
-        let mut avoided = self.run.avoided.borrow_mut();
-        let is_new = choice != 0 && !avoided.contains(&choice);
+        let is_new = choice != 0 && self.run.avoided.borrow_mut().insert(choice);
         if is_new {
-            avoided.push(choice);
             self.run.any_avoided.set(true);
         }
         is_new
