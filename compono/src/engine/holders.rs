@@ -38,6 +38,7 @@ pub(crate) fn note<T: 'static>() {
         1, Box<T> => |value| Box::new(unbox(value));
         2, Option<Box<T>> => |value| Some(Box::new(unbox(value)));
         1, Arc<T> => |value| Arc::new(unbox(value));
+        2, Option<Arc<T>> => |value| Some(Arc::new(unbox(value)));
     });
 }
 

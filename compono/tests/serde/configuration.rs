@@ -94,6 +94,31 @@ fn so_does_a_rule_for_the_text_that_it_is_parsed_from() {
 }
 
 #[test]
+fn a_registration_mends_records_that_list_no_fields() {
+    #[derive(Deserialize)]
+    #[serde(tag = "kind", content = "body")]
+    enum Method {
+        Cash,
+        Bank { account: Iban, holder: String },
+        Split(Iban, u8),
+    }
+    #[derive(Deserialize)]
+    struct Payout {
+        account: Iban,
+        methods: Vec<Method>,
+        #[serde(flatten)]
+        extra: BTreeMap<String, u8>,
+    }
+    let c = Composer::builder().seed(1).register(|_| Iban::valid()).build();
+    let methods: Vec<Method> = (0..20).flat_map(|_| create!(c, Payout).methods).collect();
+    assert!(
+        methods.iter().any(|method| matches!(method, Method::Bank { holder, .. } if holder.starts_with("holder_")))
+    );
+    assert!(methods.iter().any(|method| matches!(method, Method::Split(_, 1..))));
+    assert!((0..20).all(|seed| matches!(create!(seeded(seed), Method), Method::Cash)));
+}
+
+#[test]
 fn what_nothing_mends_is_left_out_where_it_can_be() {
     #[derive(Deserialize)]
     struct Lenient {

@@ -19,6 +19,7 @@ fn values_are_those_of_the_derive() {
             pub struct Order {
                 id: u64,
                 note: Option<String>,
+
                 sizes: (u8, i16, usize, f64, bool, char),
                 lines: Vec<Line>,
                 reference: Reference,
@@ -127,6 +128,7 @@ fn std_types_are_harmless() {
         seen: Option<SystemTime>,
         address: IpAddr,
         window: Range<u32>,
+        outcome: Result<u8, String>,
     }
     for peer in values!(Peer) {
         assert!(peer.timeout < Duration::from_secs(1) && peer.timeout.subsec_nanos() % 1_000_000 == 0);
@@ -135,6 +137,6 @@ fn std_types_are_harmless() {
             IpAddr::V4(address) => address.is_documentation(),
             IpAddr::V6(address) => address.segments()[..2] == [0x2001, 0xdb8],
         });
-        assert!(!peer.window.is_empty());
+        assert!(!peer.window.is_empty() && peer.outcome.is_ok());
     }
 }

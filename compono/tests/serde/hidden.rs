@@ -139,3 +139,13 @@ fn without_debug_a_flattened_struct_gets_its_required_fields() {
     }
     assert!(values!(Item).iter().all(|item| item.name.starts_with("name_") && item.size.width > 0));
 }
+
+#[test]
+fn a_hidden_duration_is_short() {
+    #[derive(Deserialize)]
+    #[serde(tag = "type")]
+    enum Retry {
+        After { delay: std::time::Duration },
+    }
+    assert!(values!(Retry).iter().all(|Retry::After { delay }| (1..1000).contains(&delay.as_millis())));
+}

@@ -43,6 +43,7 @@ pub(super) struct Details {
     pub(super) path: Vec<(String, &'static str)>,
     /// The names down to the leaf, where serde hides its type.
     pub(super) hidden: Option<Vec<&'static str>>,
+    pub(super) missing: Option<&'static str>,
     pub(super) is_cycle: bool,
     /// The plan was learned for another type than the one that turned up.
     pub(super) is_mismatch: bool,
@@ -61,7 +62,15 @@ pub(super) enum Stage {
 
 impl Fault {
     pub(super) fn new(message: String, stage: Stage) -> Fault {
-        Fault(Box::new(Details { message, stage, path: Vec::new(), hidden: None, is_cycle: false, is_mismatch: false }))
+        Fault(Box::new(Details {
+            message,
+            stage,
+            path: Vec::new(),
+            hidden: None,
+            missing: None,
+            is_cycle: false,
+            is_mismatch: false,
+        }))
     }
 
     /// Ends a trial that has nothing more to show.
@@ -122,7 +131,9 @@ impl de::Error for Fault {
     }
 
     fn missing_field(name: &'static str) -> Fault {
-        Fault::with_clue(format!("missing field `{name}`"), &|_| Clue::Missing(name))
+        let mut fault = Fault::with_clue(format!("missing field `{name}`"), &|_| Clue::Missing(name));
+        fault.0.missing = Some(name);
+        fault
     }
 
     fn duplicate_field(name: &'static str) -> Fault {

@@ -2,6 +2,7 @@
 
 use super::scalar::Scalar;
 use crate::engine::name::Name;
+use crate::engine::seed::hash;
 
 /// A node's position in its graph.
 pub(super) type Id = usize;
@@ -92,6 +93,15 @@ pub(super) struct Key {
     pub(super) name: Name,
     /// Given in place of the text, to find out what that is.
     pub(super) index: Option<u64>,
+}
+
+impl Key {
+    /// Never freed, so callers keep one for each text.
+    pub(super) fn leak(text: &'static str) -> &'static Key {
+        let snake = snake_case(text);
+        let name = Name::new(if snake == text || snake.is_empty() { text } else { snake.leak() });
+        Box::leak(Box::new(Key { text, hash: hash::text(text), name, index: None }))
+    }
 }
 
 impl Node {

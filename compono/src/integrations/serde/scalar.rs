@@ -1,6 +1,7 @@
 //! The values at a plan's leaves.
 
 use std::any::{Any, TypeId};
+use std::ffi::{CString, OsString};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 use std::num::NonZero;
 use std::ops::RangeInclusive;
@@ -18,6 +19,8 @@ pub(super) enum Scalar {
     Integer(Width, Sign),
     /// An integer from the first to the second.
     Between(i64, i64, Sign),
+    /// The nanoseconds of a default `Duration`.
+    Nanos,
     Float,
     /// A float between 0 and 1.
     Fraction,
@@ -118,7 +121,7 @@ pub(super) fn native(id: TypeId, name: &str) -> Option<Scalar> {
             }
         )*};
     }
-    macro_rules! addresses {
+    macro_rules! unnamed {
         ($($ty:ty),*) => { natives! { $("", $ty => |c| <$ty>::generate(c);)* } };
     }
     macro_rules! ranges {
@@ -130,7 +133,7 @@ pub(super) fn native(id: TypeId, name: &str) -> Option<Scalar> {
         "SystemTime", Duration => |c| Duration::from_millis(c.unix_millis());
         "Duration", Duration => |c| Duration::generate(c);
     }
-    addresses!(IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6);
+    unnamed!(IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6, CString, OsString);
     ranges!(u32, i32, u64, i64, usize);
     None
 }

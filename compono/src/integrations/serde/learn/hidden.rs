@@ -10,6 +10,7 @@ use super::super::plan::{Entry, Id, Plan};
 use super::super::scalar::{Scalar, Sign, Width};
 use super::super::supply::{Sight, Sighting, Want};
 use super::leaves::listed_variants;
+use super::listed::wanted_variants;
 use super::place::Place;
 use super::{Learner, Subject};
 
@@ -121,6 +122,7 @@ impl Learner {
                 Expectation::List => self.list(place, None),
                 Expectation::Tuple => self.tuple(place, None),
                 Expectation::Map => self.map(place),
+                Expectation::Record if *text == "struct Duration" => self.duration(place),
                 Expectation::Record => self.search(place, &[]),
                 Expectation::Variant => self.hidden_variants(place),
                 Expectation::Anything => self.anything(place),
@@ -249,7 +251,7 @@ impl Learner {
         let subject = Subject::Expectation(names.join("\n"));
         self.reuse_or(place, subject, &mut |learner| {
             let mut variants = Vec::new();
-            for name in &names {
+            for name in wanted_variants(&names) {
                 let word = Plan::Scalar(Scalar::Word(name));
                 if learner.passes(place, word.clone()) {
                     variants.push(learner.add(word));

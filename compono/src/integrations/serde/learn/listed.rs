@@ -10,10 +10,15 @@ use super::place::Place;
 
 const MAX_VARIANTS: i64 = 1000;
 
+/// A `Result` is always `Ok`.
+pub(super) fn wanted_variants<'a>(names: &'a [&'static str]) -> &'a [&'static str] {
+    if names == ["Ok", "Err"] { &names[..1] } else { names }
+}
+
 impl Learner {
     pub(super) fn enumeration(&mut self, place: &Place, names: &'static [&'static str]) -> Id {
         let mut places = Vec::new();
-        for name in names {
+        for name in wanted_variants(names) {
             let key = self.key(name);
             let mut payload = self.within(place, &|payload| Plan::Variant { key, payload });
             self.probe(&mut payload);

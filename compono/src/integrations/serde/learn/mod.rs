@@ -21,16 +21,13 @@ use std::collections::HashMap;
 
 use self::optional::Unfinished;
 use self::place::{Outcome, Place};
-use super::fault::keep;
 use super::formats::DIGITS;
 use super::model::{Model, Show};
-use super::plan::{ENDLESS, Flaw, Id, Key, Node, Plan, snake_case};
+use super::plan::{ENDLESS, Flaw, Id, Key, Node, Plan};
 use super::scalar::{self, Scalar};
 use super::supply::{Sight, Sighting, Slot, Want};
 use crate::Composer;
 use crate::engine::config::Config;
-use crate::engine::name::Name;
-use crate::engine::seed::hash;
 use crate::engine::state::{Origin, State};
 
 /// The steps that trials may take for one type, apart from those of the types that it names.
@@ -73,6 +70,8 @@ struct Learner {
     second_passes: u32,
     /// The nodes of types that take any value.
     lenient: Vec<Id>,
+    /// The records that lack only values which configuration can give.
+    mendable: Vec<Id>,
     /// The nodes of the tags of internally tagged enums.
     tags: Vec<Id>,
     /// The records whose optional fields are still to be found.
@@ -102,6 +101,7 @@ pub(super) fn model(slot: &'static Slot, show: Option<Show>, c: &Composer) -> Mo
         stalled: Vec::new(),
         second_passes: 0,
         lenient: Vec::new(),
+        mendable: Vec::new(),
         tags: Vec::new(),
         unfinished: Vec::new(),
         linked: None,
@@ -274,11 +274,7 @@ impl Learner {
     }
 
     fn key(&mut self, text: &'static str) -> &'static Key {
-        self.keys.entry(text).or_insert_with(|| {
-            let snake = snake_case(text);
-            let name = Name::new(if snake == text || snake.is_empty() { text } else { keep(&snake) });
-            Box::leak(Box::new(Key { text, hash: hash::text(text), name, index: None }))
-        })
+        self.keys.entry(text).or_insert_with(|| Key::leak(text))
     }
 
     fn scalar(&mut self, scalar: Scalar) -> Id {

@@ -4,6 +4,7 @@
 
 use super::super::fault::{Clue, keep};
 use super::super::plan::{Entry, Flaw, Id, Plan, snake_case};
+use super::super::scalar::{Scalar, Sign};
 use super::super::supply::{Sighting, Want};
 use super::Learner;
 use super::checks::replaced;
@@ -42,10 +43,21 @@ impl Learner {
         let empty = self.attempt(place, Plan::record(&[]));
         self.extend(&mut search, &[], &[], &empty, &place.baseline);
         match (search.found.is_empty(), search.dead_end) {
-            (false, _) => self.one_of(&search.found),
+            (false, _) => {
+                let node = self.one_of(&search.found);
+                self.mendable.extend((!self.nodes[node].is_viable()).then_some(node));
+                node
+            }
             (true, Some(dead_end)) => dead_end,
             (true, None) => self.refused(Plan::record(&[]), place, &empty),
         }
+    }
+
+    /// Learns a hidden struct that may be std's `Duration`, whose default is under a second.
+    pub(super) fn duration(&mut self, place: &Place) -> Id {
+        let (secs, nanos) = (self.scalar(Scalar::Between(0, 0, Sign::Unsigned)), self.scalar(Scalar::Nanos));
+        let plan = Plan::record(&[self.entry("secs", secs), self.entry("nanos", nanos)]);
+        if place.accepts(&self.attempt(place, plan.clone())) { self.add(plan) } else { self.search(place, &[]) }
     }
 
     /// Goes on from `entries`, whose last one turned `before` into `outcome`.
@@ -92,7 +104,13 @@ impl Learner {
             let entries = [entries, &[self.entry(name, value)]].concat();
             if !self.nodes[value].is_viable() {
                 self.stalls += 1;
-                search.dead_end = search.dead_end.or_else(|| Some(self.dead_end(&entries)));
+                let is_hidden = matches!(field.baseline.sighting, Some(Sighting::Visitor(Want::Any, _)))
+                    && !self.mendable.contains(&self.resolved(value));
+                if is_hidden {
+                    search.dead_end = search.dead_end.or_else(|| Some(self.dead_end(&entries)));
+                } else {
+                    search.found.push(self.flawed(Plan::record(&entries), "one of its fields has no value"));
+                }
                 continue;
             }
             let groups = self.groups(place, &field, entries);

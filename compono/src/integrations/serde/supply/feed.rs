@@ -54,7 +54,7 @@ impl<'a> Source<'a> {
 
     pub(super) fn follow(&mut self, want: Want, sight: &'static Sight) -> Feed {
         self.run.steps.set(self.run.steps.get() + 1);
-        if matches!(self.run.watch, Some(_)) && self.run.steps.get() > MAX_TRIAL_STEPS {
+        if self.run.watch.is_some() && self.run.steps.get() > MAX_TRIAL_STEPS {
             return Feed::Fault(Fault::new("it is too large to learn".to_owned(), Stage::Final));
         }
         self.depth += 1;
@@ -97,7 +97,11 @@ impl<'a> Source<'a> {
                 Plan::OneOf(_) => Feed::Fault(Fault::new("it has no variants".to_owned(), Stage::Final)),
                 Plan::Pending | Plan::Unknown => match &node.flaw {
                     Some(flaw) => Feed::Fault(Fault::new(flaw.message.clone(), Stage::Fresh)),
-                    None => Feed::Fault(self.block("what it expects here could not be learned")),
+                    None => {
+                        let mut fault = self.block("what it expects here could not be learned");
+                        fault.0.hidden = matches!(want, Want::Any).then(Vec::new);
+                        Feed::Fault(fault)
+                    }
                 },
             };
         }
@@ -208,7 +212,7 @@ impl<'a> Source<'a> {
     fn scalar(&self, scalar: &Scalar) -> Feed {
         let key = self.key;
         // A trial takes nothing from the pools, or one trial would change the next.
-        let is_trial = matches!(self.run.watch, Some(_));
+        let is_trial = self.run.watch.is_some();
         let feed = match *scalar {
             Scalar::Text(format) => Feed::Text(self.leaf(format)),
             Scalar::Integer(width, sign) if is_trial => Feed::Integer(1 + hash::below(key, width.most()) as i64, sign),
@@ -219,6 +223,7 @@ impl<'a> Source<'a> {
             Scalar::Between(least, most, sign) => {
                 Feed::Integer(least + hash::below(key, (most - least) as u64 + 1) as i64, sign)
             }
+            Scalar::Nanos => Feed::Integer(self.leaf(Composer::short_millis) as i64 * 1_000_000, Sign::Unsigned),
             Scalar::Bool => Feed::Bool(key >> 63 == 1),
             Scalar::Truth(truth) => Feed::Bool(truth),
             Scalar::Unit => Feed::Unit,

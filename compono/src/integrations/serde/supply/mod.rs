@@ -4,6 +4,7 @@ mod access;
 mod configured;
 mod deserializer;
 mod feed;
+mod late_fields;
 mod parts;
 mod slot;
 
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 
 use serde_core::Deserialize;
 
+use self::late_fields::LateFields;
 use super::fault::Fault;
 use super::plan::{Id, Node};
 use super::scalar::Width;
@@ -117,6 +119,7 @@ pub(super) struct Run {
     any_avoided: Cell<bool>,
     /// The last choice taken in the hope that configuration mends it.
     ventured: Cell<u64>,
+    late_fields: LateFields,
 }
 
 impl Run {
@@ -131,6 +134,7 @@ impl Run {
             avoided: RefCell::new(BTreeSet::new()),
             any_avoided: Cell::new(false),
             ventured: Cell::new(0),
+            late_fields: LateFields::default(),
         }
     }
 

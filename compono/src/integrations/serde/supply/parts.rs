@@ -2,6 +2,7 @@
 
 use super::super::plan::{Entry, Id, Key, Node, Plan, Rest};
 use super::Source;
+use super::late_fields::UNKNOWN;
 use super::slot::Label;
 use crate::engine::seed::hash;
 
@@ -194,6 +195,20 @@ impl<'a> Entries<'a> {
             }
         }
         let index = self.given - self.entries.len();
+        if !self.source.node.is_viable()
+            && self.rest.is_none()
+            && let Some(key) = self.source.run.late_fields.nth(self.source.node, index)
+        {
+            self.given += 1;
+            let value = Source {
+                node: &UNKNOWN,
+                name: &key.name,
+                key: hash::child(self.source.key, key.name.hash),
+                ..self.source
+            };
+            self.value = Some((value, Label::Field(key)));
+            return NextKey::Fixed(key);
+        }
         match &self.rest {
             Some(rest) if index < self.rest_len => {
                 self.given += 1;

@@ -145,6 +145,9 @@ impl Source<'_> {
             run.wasted.set(before.1 + (run.steps.get() - before.0) + 1);
             run.steps.set(run.steps.get() + 1);
             let useful = run.steps.get().saturating_sub(run.wasted.get());
+            if fault.0.stage == Stage::Fresh && fault.0.missing.is_some_and(|name| run.late_fields.add(name)) {
+                fault.0.stage = Stage::Avoidable;
+            }
             let is_fresh = fault.0.stage == Stage::Fresh;
             // Each choice is ruled out only once, so that is allowed to go on for longer.
             let allowed = MAX_WASTE * if is_fresh { 1 } else { 3 } + WASTE_PER_STEP * useful;
