@@ -1,10 +1,10 @@
 //! Finds the options left `None` and the collections left empty, in a value's `Debug` text.
 
 /// Types that are parsed from one string. Their `Debug` text shows parts that no input field stands for.
-const PARSED: [&str; 5] = ["Uri", "Authority", "Url", "Dsn", "Comparator"];
+pub const PARSED: &[&str] = &["Uri", "Authority", "Url", "Dsn", "Comparator"];
 
-/// The first field with a gap, other than inside a struct that is inside another of its name.
-pub fn first_gap(text: &str) -> Option<String> {
+/// The first field with a gap, other than in an `ignored` struct, or in one that is inside another of its name.
+pub fn first_gap(text: &str, ignored: &[&str]) -> Option<String> {
     let bytes = text.as_bytes();
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     // The name before each open brace, and whether it or one around it is a repeat.
@@ -44,7 +44,7 @@ pub fn first_gap(text: &str) -> Option<String> {
             _ => false,
         };
         let (owner, in_recursion) = open.last().copied().unwrap_or_default();
-        if is_gap && !in_recursion && !PARSED.contains(&owner) {
+        if is_gap && !in_recursion && !ignored.contains(&owner) {
             return Some(format!("{owner}.{field}"));
         }
     }

@@ -23,6 +23,7 @@ const VALUES_PER_VARIANT: usize = 20;
 struct Measured {
     error: Option<String>,
     gap: Option<String>,
+    has_any_gap: bool,
     first: Duration,
     later: Duration,
     variants_reached: usize,
@@ -52,7 +53,9 @@ fn measure(subject: &Subject) -> Measured {
         match (subject.compose)(&composer(seed)) {
             Ok(sample) => {
                 times.push(sample.time);
-                measured.gap = measured.gap.or_else(|| gaps::first_gap(&format!("{:?}", sample.value)));
+                let text = format!("{:?}", sample.value);
+                measured.gap = measured.gap.or_else(|| gaps::first_gap(&text, gaps::PARSED));
+                measured.has_any_gap |= gaps::first_gap(&text, &[]).is_some();
             }
             Err(error) => return Measured { error: Some(error.to_string()), ..measured },
         }
@@ -98,6 +101,8 @@ fn report(details: bool) {
     let (slowest, worst) = all.iter().max_by_key(|row| row.1.first).expect("some types are listed");
     println!("composed on {SEEDS} of {SEEDS} seeds:  {}", share(composed.len(), all.len()));
     println!("with nothing None or empty:  {}", share(full, all.len()));
+    let literally_full = composed.iter().filter(|measured| !measured.has_any_gap).count();
+    println!("  also inside parsed URIs:   {}", share(literally_full, all.len()));
     println!("enum variants reached:       {}", share(reached, variants));
     println!("first value, median:         {:.1?}", median(all.iter().map(|row| row.1.first).collect()));
     println!("first value, slowest:        {:.1?} ({slowest})", worst.first);
