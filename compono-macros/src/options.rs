@@ -42,7 +42,7 @@ pub(crate) fn parse(
 
 /// Reads `= value`.
 pub(crate) fn value<T: syn::parse::Parse>(option: &Ident, input: ParseStream<'_>) -> syn::Result<T> {
-    if input.parse::<Option<Token![=]>>()?.is_none() {
+    if input.parse::<Option<Token![=]>>()?.is_none() || input.is_empty() || input.peek(Token![,]) {
         return error(option, format!("`{option}` needs a value: `{option} = ..`"));
     }
     input.parse()

@@ -32,7 +32,7 @@ pub mod __doubles {
     pub use std::marker::{PhantomData as __Phantom, Send as __Send, Sync as __Sync};
     pub use std::ops::Fn as __Fn;
     pub use std::option::Option::Some as __Some;
-    pub use std::primitive::bool as __bool;
+    pub use std::primitive::{bool as __bool, usize as __usize};
 
     pub use super::*;
     pub use crate::doubles::arguments::{

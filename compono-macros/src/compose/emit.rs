@@ -22,6 +22,7 @@ pub(super) fn test(test: &Test) -> TokenStream {
     }
     let Test { visibility, attributes, .. } = test;
     let (name, inert, cases) = (&test.signature.ident, &attributes.inert, &attributes.cases);
+    let nesting = (!attributes.foreign.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
     let (functions, body) = body_functions(test);
     let (description, source) = (description(test), test.options.rows.as_ref().map(|rows| source(test, rows)));
     let (some, none) = (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
@@ -35,7 +36,7 @@ pub(super) fn test(test: &Test) -> TokenStream {
             (Some(description), Some(source)) => quote!(__run_test(#description, #some(#source), #body)),
         };
         let ignore = ignore(test, None);
-        return quote!(#(#inert)* #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
+        return quote!(#(#inert)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
     }
     let index = local("__index");
     let count = cases.len();
@@ -52,6 +53,7 @@ pub(super) fn test(test: &Test) -> TokenStream {
     quote! {
         #[cfg(test)]
         #(#inert)*
+        #nesting
         fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index), #source, #body) }
         #[cfg(test)]
         #(#lints)*
@@ -82,7 +84,7 @@ fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
     }
     let function = |name: &Ident| {
         let signature = signature.with(name, &signature.written_inputs(), output);
-        quote!(#[allow(unnameable_test_items)] #(#foreign)* #signature { let #run = __Run::__current(); #body })
+        quote!(#(#foreign)* #signature { let #run = __Run::__current(); #body })
     };
     let cases = &test.attributes.cases;
     if signature.inputs.is_empty() || cases.is_empty() {

@@ -20,7 +20,7 @@ pub(super) fn predicates(model: &Model<'_>) -> Vec<TokenStream> {
             inference.predicates.extend(bound.iter().map(ToTokens::to_token_stream));
             &[][..]
         }
-        (None, Body::Constructed(_)) => {
+        (None, Body::Constructed(..)) => {
             generics.type_params().for_each(|parameter| inference.require_composed(&parameter.ident));
             &[][..]
         }

@@ -16,8 +16,8 @@ pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
     let Writer { c, shape, key, .. } = writer.clone();
     let mut variant_table = Vec::new();
     let (kind, body) = match &model.body {
-        Body::Constructed(factory) => {
-            (quote!(Constructed), quote_spanned!(first_span(factory)=> __constructed(#c, #factory)))
+        Body::Constructed(factory, span) => {
+            (quote!(Constructed), quote_spanned!(*span=> __constructed::<Self, _>(#c, #factory)))
         }
         Body::Struct(record) => {
             let is_newtype = matches!(record.style, Fields::Unnamed(fields) if fields.unnamed.len() == 1);

@@ -1,6 +1,6 @@
 //! Reads and checks a type and its `#[compono]` options.
 
-use proc_macro2::{Delimiter, Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DeriveInput, LitStr, Member, Token, Type, WherePredicate};
@@ -9,7 +9,7 @@ use crate::construct;
 use crate::errors::Errors;
 use crate::options;
 use crate::runtime::Runtime;
-use crate::syntax::Expr;
+use crate::syntax::{Expr, first_span};
 
 pub(super) struct Model<'a> {
     pub(super) input: &'a DeriveInput,
@@ -22,8 +22,8 @@ pub(super) enum Body<'a> {
     Struct(Record<'a>),
     /// Without the skipped variants.
     Enum(Vec<Record<'a>>),
-    /// An expression for a factory.
-    Constructed(TokenStream),
+    /// An expression for a factory, and where its constructor is written.
+    Constructed(TokenStream, Span),
 }
 
 /// A struct, or one variant.
@@ -67,18 +67,19 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
             }
             _ => {
                 let constructor: Expr = options::value(option, input)?;
-                factory = Some(match constructor.is_macro_call() {
+                let made = match constructor.is_macro_call() {
                     true => quote::ToTokens::to_token_stream(&constructor),
                     false => construct::factory(&constructor)?,
-                });
+                };
+                factory = Some((made, first_span(&constructor)));
             }
         }
         Ok(())
     });
     let body = match (&input.data, factory) {
-        (data, Some(factory)) => {
+        (data, Some((factory, span))) => {
             reject_inner_options(data, errors);
-            Body::Constructed(factory)
+            Body::Constructed(factory, span)
         }
         (Data::Struct(data), None) => Body::Struct(record(&input.ident, &data.fields, errors)),
         (Data::Enum(data), None) => {

@@ -160,13 +160,14 @@ impl Work {
                     let (runtime, name, next) =
                         (self.runtime.clone(), without_arguments(&path), format_ident!("__next{}", self.done.len()));
                     self.pending.push(path);
-                    // The inner import shadows the outer only if the trait's name is a macro's too.
+                    // The inner import shadows the outer only if the trait's name is a macro's too. The call has a
+                    // block of its own, or the import would wait to see what it defines.
                     return quote! {
                         #code
                         #[allow(unused_imports)]
                         const _: () = {
                             use #runtime::__not_doubled as #next;
-                            const _: () = { use #name as #next; #next! { #self } };
+                            const _: () = { use #name as #next; const _: () = { #next! { #self } }; };
                         };
                     };
                 }

@@ -12,17 +12,17 @@ macro_rules! __double_support {
         pub struct __Verify<'d, D>(&'d D);
         /// A rule that waits for `returns`, `returns_in_order` or `answers`.
         #[must_use = "a rule does nothing until it has `returns` or `answers`"]
-        pub struct __Rule<'d, D, R, const METHOD: usize>(__BaseRule<'d, R>, &'d D);
+        pub struct __Rule<'d, D, R, const METHOD: __usize>(__BaseRule<'d, R>, &'d D);
         /// Calls that wait to be counted.
         #[must_use = "nothing is verified until `once`, `never`, `times`, `at_least` or `at_most`"]
-        pub struct __Check<'d, D, const METHOD: usize>(__BaseCheck<'d>, &'d D);
+        pub struct __Check<'d, D, const METHOD: __usize>(__BaseCheck<'d>, &'d D);
 
-        impl<'d, D, R, const METHOD: usize> ::core::ops::Deref for __Rule<'d, D, R, METHOD> {
+        impl<'d, D, R, const METHOD: __usize> ::core::ops::Deref for __Rule<'d, D, R, METHOD> {
             type Target = __BaseRule<'d, R>;
             fn deref(&self) -> &Self::Target { &self.0 }
         }
 
-        impl<'d, D, const METHOD: usize> ::core::ops::Deref for __Check<'d, D, METHOD> {
+        impl<'d, D, const METHOD: __usize> ::core::ops::Deref for __Check<'d, D, METHOD> {
             type Target = __BaseCheck<'d>;
             fn deref(&self) -> &Self::Target { &self.0 }
         }
@@ -38,7 +38,7 @@ macro_rules! __double_support {
             /// Makes every call that matches no rule fail. Returns a clone.
             pub fn strict(&self) -> Self { Self(self.0.strict(), $($phantom)?) }
             /// Keeps the arguments of this many calls, in place of 100,000. Returns a clone.
-            pub fn keep_calls(&self, count: usize) -> Self { Self(self.0.keep_calls(count), $($phantom)?) }
+            pub fn keep_calls(&self, count: __usize) -> Self { Self(self.0.keep_calls(count), $($phantom)?) }
         }
 
         impl<$($parameters)*> __Generate for $double $($clause)* {

@@ -2,7 +2,6 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
-use std::marker::PhantomData;
 use std::panic::resume_unwind;
 use std::rc::Rc;
 
@@ -83,19 +82,31 @@ fn holds_trait_object(ty: &Type) -> bool {
     (ty.name)().split('<').skip(1).take(2).any(|argument| argument.starts_with("dyn "))
 }
 
+/// `Clone`, with advice for a type that is not.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be shared, as it is not `Clone`",
+    label = "every request gets a clone of this",
+    note = "derive `Clone` for it, or share an `Arc<{Self}>`"
+)]
+pub trait Shareable: Clone + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + 'static> Shareable for T {}
+
 /// A shared parameter, from [`Run::share`].
 pub struct Shared<'a, T> {
     run: &'a Run,
     share: Rc<Share>,
     ty: &'static Type,
-    value: PhantomData<fn() -> T>,
+    clone_of: fn(&dyn Any) -> T,
 }
 
-impl<T: Clone + 'static> Shared<'_, T> {
+impl<T: 'static> Shared<'_, T> {
     /// Also serves requests for `U`, such as a pointer to a trait object.
     #[must_use]
     pub fn serving<U: 'static>(self, convert: fn(T) -> U) -> Self {
-        let view = move |value: &dyn Any| Box::new(convert(own::<T>(value))) as Box<dyn Any>;
+        let clone_of = self.clone_of;
+        let view = move |value: &dyn Any| Box::new(convert(clone_of(value))) as Box<dyn Any>;
         self.run.declare(&self.share, TypeId::of::<U>(), type_name::<U>(), Rc::new(view));
         self.run.composer().watch(&self.share);
         self
@@ -103,12 +114,14 @@ impl<T: Clone + 'static> Shared<'_, T> {
 
     /// A clone of the value, which is made now if nothing needed it before.
     pub fn get(&self) -> T {
-        own(&*self.run.composer().force(&self.share).expect("a parameter is not taken while it is being made"))
+        (self.clone_of)(
+            &*self.run.composer().force(&self.share).expect("a parameter is not taken while it is being made"),
+        )
     }
 
     /// Shares `value`, in place of a composed one. Call it before anything asks for the type.
     pub fn give(&self, value: T) -> T {
-        self.share.content.replace(Content::Ready(Rc::new(value.clone())));
+        self.share.content.replace(Content::Ready(Rc::new((self.clone_of)(&value))));
         value
     }
 
@@ -173,10 +186,10 @@ impl Run {
         }
     }
 
-    pub fn __share<T: Clone + 'static>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
+    pub fn __share<T: Shareable>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
         let content = Content::Pending(Box::new(move |c| Rc::new(compose_shared::<T>(c, name, by_name, ty))));
         let share = self.declare_own(Share::new(Some(name), by_name, content), ty, Rc::new(cloning::<T>));
-        Shared { run: self, share, ty, value: PhantomData }
+        Shared { run: self, share, ty, clone_of: own::<T> }
     }
 
     /// Which `#[case]` attribute to take values from; past the last for a row from the source.

@@ -1,0 +1,33 @@
+//! Other ways to build: release mode, the older edition, no features, a renamed dependency.
+
+use crate::runner::{Runner, cargo};
+
+#[test]
+fn pinned_values_are_the_same_in_release_mode() {
+    cargo("test --release -p minimal golden::").passes().says(&["4 passed"]);
+}
+
+#[test]
+fn expansions_work_in_hostile_modules_in_both_editions() {
+    Runner::Cargo.all("hygiene::").passes().says(&["5 passed"]);
+    cargo("test -p minimal hygiene::").passes().says(&["5 passed"]);
+}
+
+#[test]
+fn the_dependency_may_be_renamed() {
+    cargo("test -p renamed").passes().says(&["1 passed"]);
+}
+
+#[test]
+fn the_default_build_has_eight_crates_and_fixtures_work_in_it() {
+    let tree = cargo("tree -p minimal --prefix none --no-dedupe").passes().lacks(&["tokio"]);
+    let crates: std::collections::BTreeSet<&str> = tree.text.lines().filter(|line| line.contains(" v")).collect();
+    assert_eq!(crates.len() - 1, 8, "{crates:?}");
+    cargo("test -p minimal need_no_runtime").passes().says(&["1 passed", "the folder is removed"]);
+}
+
+#[test]
+fn a_fixture_that_needs_tokio_names_the_feature() {
+    let seen = cargo("test -p minimal --features own-tokio needs_tokio").fails().says(&["1 passed; 2 failed"]);
+    assert_eq!(seen.text.matches("turn on compono's feature `tokio`").count(), 2);
+}

@@ -1,0 +1,12 @@
+//! Runs the suites in `../suites` under the real runners and the real compiler, and checks what a user would see.
+
+#![allow(missing_docs)]
+
+mod builds;
+mod doubles;
+mod fixtures;
+mod mistakes;
+mod replay;
+mod rows;
+mod runner;
+mod stacking;

@@ -1,0 +1,127 @@
+//! Rules, answers without one, and verification, on doubles that stand alone.
+
+use std::rc::Rc;
+
+use compono::{Composer, double};
+
+use super::{Order, Orders, OrdersDouble, StoreError};
+use crate::support::{assert_says, panic_of, seeded};
+
+const ORDER: Order = Order { id: 1 };
+
+#[test]
+fn the_latest_matching_rule_wins_and_clones_share_it() {
+    let orders = OrdersDouble::new();
+    let clone = orders.clone();
+    orders.on().find().returns(None);
+    orders.on().find().answers(|id| Some(Order { id }));
+    orders.on().find().when(|id| *id == 3).returns(None);
+
+    assert_eq!([clone.find(1), clone.find(3)], [Some(ORDER), None]);
+    orders.verify().find().times(2);
+}
+
+#[test]
+fn ok_repeats_and_an_error_that_cannot_be_cloned_is_given_once() {
+    let orders = OrdersDouble::new();
+    orders.on().save().returns(Ok(7));
+    assert_eq!([orders.save(&ORDER), orders.save(&ORDER)], [Ok(7), Ok(7)]);
+
+    orders.on().save().returns(Err(StoreError));
+    assert_eq!(orders.save(&ORDER), Err(StoreError));
+    assert_says(panic_of(|| orders.save(&ORDER)), &["Orders::save(Order { id: 1 })", ".answers("]);
+}
+
+#[test]
+fn a_sequence_ends_in_its_last_value() {
+    let orders = OrdersDouble::new();
+    orders.on().save().returns_in_order([Err(StoreError), Ok(1), Ok(2)]);
+    assert_eq!([(); 4].map(|()| orders.save(&ORDER)), [Err(StoreError), Ok(1), Ok(2), Ok(2)]);
+}
+
+#[test]
+fn past_arguments_can_be_checked() {
+    let orders = OrdersDouble::new();
+    for id in [1, 2, 2] {
+        orders.save(&Order { id }).unwrap();
+    }
+    orders.verify().save().when(|order| order.id == 2).times(2);
+    orders.verify().save().at_least(3);
+    orders.verify().save().at_most(3);
+    orders.verify().find().never();
+    assert_eq!(orders.verify().save().calls()[0], "Orders::save(Order { id: 1 })");
+}
+
+#[test]
+fn each_wrong_count_fails_and_lists_the_calls() {
+    let orders = OrdersDouble::new();
+    orders.find(3);
+    orders.save(&ORDER).unwrap();
+
+    let calls = "Orders::find(3)\n    Orders::save(Order { id: 1 })";
+    assert_says(panic_of(|| orders.verify().find().never()), &["Orders::find: expected exactly 0", "got 1", calls]);
+    assert_says(panic_of(|| orders.verify().latest().once()), &["exactly 1 call, but got 0", calls]);
+    assert_says(panic_of(|| orders.verify().find().at_least(2)), &["at least 2"]);
+    assert_says(panic_of(|| orders.verify().find().at_most(0)), &["at most 0"]);
+    assert_says(panic_of(|| orders.verify().find().when(|id| *id == 4).once()), &["matching arguments", calls]);
+    assert_says(panic_of(|| drop(orders.verify().find())), &["checked nothing"]);
+}
+
+#[test]
+fn a_strict_double_fails_calls_with_no_rule() {
+    let orders = OrdersDouble::new().strict();
+    orders.on().find().when(|id| *id == 1).returns(None);
+    assert_eq!(orders.find(1), None);
+    assert_says(panic_of(|| orders.find(2)), &["Orders::find(2)", "strict", "on().find()", "Orders::find(1)"]);
+}
+
+struct Socket;
+
+type Outcome<T> = Result<T, std::io::Error>;
+
+#[double]
+trait Unruled {
+    fn nothing(&self);
+    fn flags(&self) -> Outcome<bool>;
+    fn list(&self) -> anyhow::Result<Vec<Socket>>;
+    fn text(&self) -> String;
+    fn order(&self) -> Outcome<Order>;
+    fn local(&self) -> Rc<u8>;
+    fn socket(&self) -> Socket;
+}
+
+#[test]
+fn without_a_rule_the_answer_is_neutral_or_composed() {
+    let double = UnruledDouble::new();
+    double.nothing();
+    assert!(!double.flags().unwrap() && double.list().unwrap().is_empty() && double.text().is_empty());
+    assert_ne!(double.order().unwrap(), double.order().unwrap());
+    assert_says(panic_of(|| double.socket()), &["Unruled::socket()", "on().socket().returns(..)"]);
+}
+
+#[test]
+fn composed_answers_follow_the_seed_and_the_profile() {
+    let answer = |seed| seeded(seed).create::<OrdersDouble>().latest().unwrap();
+    assert_eq!(answer(1), answer(1));
+    assert_ne!(answer(1), answer(2));
+
+    let c = Composer::builder().register(|_| Socket).named("id", |_| 5_u64).build();
+    let double: UnruledDouble = c.create();
+    double.socket();
+    assert_eq!(double.order().unwrap().id, 5);
+}
+
+#[test]
+fn an_answer_need_not_be_send() {
+    let (double, answer) = (UnruledDouble::new(), Rc::new(1));
+    double.on().local().returns(answer.clone());
+    assert!(Rc::ptr_eq(&double.local(), &answer));
+}
+
+#[test]
+fn calls_past_those_kept_are_counted_but_never_guessed_at() {
+    let orders = OrdersDouble::new().keep_calls(10);
+    (0..50).for_each(|id| _ = orders.find(id));
+    orders.verify().find().times(50);
+    assert_says(panic_of(|| orders.verify().find().when(|id| *id == 20).never()), &["keep_calls"]);
+}

@@ -1,0 +1,76 @@
+//! Bad input gets a quick error that names the cause.
+
+use compono::{Builder, Compose, Composer, ErrorKind, field};
+
+use crate::support::{assert_says, panic_of, seeded};
+
+#[test]
+#[allow(clippy::reversed_empty_ranges)]
+fn an_empty_range_names_its_field() {
+    #[derive(Compose, Debug)]
+    struct Line {
+        #[compono(range = 5..5)]
+        quantity: u32,
+    }
+    #[derive(Compose, Debug)]
+    struct Code(#[compono(len = 3..=2)] String);
+    #[derive(Compose, Debug)]
+    struct Share(#[compono(range = f64::NAN..0.0 - 1.0 / 0.0)] f64);
+
+    let error = seeded(1).try_create::<Line>().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Constraint);
+    assert_says(error, &["quantity: u32", "`range = 5..5` is an empty range"]);
+    assert_says(seeded(1).try_create::<Code>().unwrap_err(), &["`len = 3..=2` is an empty range"]);
+    assert_eq!(seeded(1).try_create::<Share>().unwrap_err().kind(), ErrorKind::Constraint);
+}
+
+#[test]
+fn a_size_in_the_billions_is_refused_by_every_route() {
+    const BILLIONS: usize = 4_000_000_000;
+    #[derive(Compose, Debug)]
+    struct Sized(#[compono(len = BILLIONS)] String);
+    #[derive(Compose, Debug)]
+    struct Basket {
+        items: Vec<u8>,
+    }
+
+    let errors = [
+        Composer::builder().collection_size(BILLIONS).try_build().unwrap_err(),
+        Composer::builder()
+            .collection_size_of(field!(Basket.items), BILLIONS)
+            .build()
+            .try_create::<Basket>()
+            .unwrap_err(),
+        seeded(1).try_create::<Sized>().unwrap_err(),
+    ];
+    for error in errors {
+        assert_eq!(error.kind(), ErrorKind::TooLarge);
+        assert_says(error, &["4000000000", "limit of 10000000"]);
+    }
+    assert_says(panic_of(|| seeded(1).create_many::<u8>(BILLIONS)), &["create_many", "4000000000"]);
+}
+
+#[test]
+fn sizes_that_multiply_into_the_billions_are_refused() {
+    let c = Composer::builder().collection_size(2_000).build();
+    assert_eq!(c.try_create::<Vec<Vec<Vec<u8>>>>().unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(c.create::<Vec<u8>>().len(), 2_000, "the composer is still fit for use");
+}
+
+#[test]
+fn a_profile_cycle_shows_its_loop() {
+    fn first(b: &mut Builder) {
+        b.profile(second);
+    }
+    fn second(b: &mut Builder) {
+        b.profile(first);
+    }
+    fn with_data(level: u32) -> impl Fn(&mut Builder) {
+        move |b| _ = b.profile(Box::new(with_data(level + 1)) as Box<dyn Fn(&mut Builder)>)
+    }
+
+    let error = Composer::builder().profile(first).try_build().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Cycle);
+    assert_says(error, &["first -> second -> first"]);
+    assert_eq!(Composer::builder().profile(with_data(0)).try_build().unwrap_err().kind(), ErrorKind::Cycle);
+}

@@ -1,0 +1,27 @@
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use compono::{Compose, Composer};
+
+pub fn seeded(seed: u64) -> Composer {
+    Composer::builder().seed(seed).build()
+}
+
+/// The first `T` of each of `count` seeds.
+pub fn samples<T: Compose>(count: u64) -> impl Iterator<Item = T> {
+    (0..count).map(|seed| seeded(seed).create())
+}
+
+#[track_caller]
+pub fn assert_says(text: impl Display, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+#[track_caller]
+pub fn panic_of<T>(work: impl FnOnce() -> T) -> String {
+    let Err(payload) = catch_unwind(AssertUnwindSafe(work)) else { panic!("it did not panic") };
+    *payload.downcast::<String>().expect("the message is formatted")
+}
