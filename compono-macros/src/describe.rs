@@ -26,20 +26,37 @@ pub(crate) fn describe(ty: &Type) -> TokenStream {
 
 /// As [`describe`], for a type that may be a container of `parts`.
 pub(crate) fn describe_holding(ty: &Type, parts: &[&Type]) -> TokenStream {
+    let routes = routes(ty, parts, false);
+    // In a `const` block, the routes that are not taken are never compiled.
+    if is_primitive(ty, parts) || parts.is_empty() && !cfg!(feature = "serde") {
+        routes
+    } else {
+        quote!(const { #routes })
+    }
+}
+
+/// As [`describe`], for use inside a `const` item. That needs no `const` blocks, each of which slows the build.
+pub(crate) fn describe_in_const(ty: &Type) -> TokenStream {
+    routes(ty, &parts(ty), true)
+}
+
+fn routes(ty: &Type, parts: &[&Type], in_const: bool) -> TokenStream {
     let probe = quote!(__Probe::<#ty>);
     if is_primitive(ty, parts) {
         return quote!(#probe::COMPOSE);
     }
     let mut routes = TokenStream::new();
     if !parts.is_empty() {
-        let parts = parts.iter().map(|part| describe(part));
-        routes.extend(quote!(.or(const { &#probe::CONTAINER.holding(const { &[#(#parts),*] }) })));
+        let parts = parts.iter().map(|part| if in_const { describe_in_const(part) } else { describe(part) });
+        routes.extend(match in_const {
+            true => quote!(.or(&#probe::CONTAINER.holding(&[#(#parts),*]))),
+            false => quote!(.or(const { &#probe::CONTAINER.holding(const { &[#(#parts),*] }) })),
+        });
     }
     if cfg!(feature = "serde") {
         routes.extend(quote!(.or(#probe::SERDE)));
     }
-    // In a `const` block, the routes that are not taken are never compiled.
-    if routes.is_empty() { quote!(#probe::COMPOSE) } else { quote!(const { #probe::COMPOSE #routes }) }
+    quote!(#probe::COMPOSE #routes)
 }
 
 /// As [`describe`], but a compile error unless `ty` can be made with no configuration.

@@ -20,17 +20,23 @@ pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
         let value = if profile.is_closure() { quote!(__profile(#profile)) } else { profile.to_token_stream() };
         arranger.code.extend(quote_spanned!(first_span(profile)=> #run.profile(#value);));
     }
-    let mut order: Vec<usize> = (0..test.parameters.len()).collect();
-    order.iter().for_each(|at| arranger.declare_share(*at));
-    order.sort_by_key(|at| match (test.parameters[*at].source, test.parameters[*at].sharing.is_some()) {
-        (Source::Case, _) => 0,
-        (Source::Fixture, _) => 1,
-        (Source::Default, true) => 2,
-        // Those that read other parameters cannot be made on demand, so they go first.
-        (_, true) => 4 - u8::from(!arranger.reads(*at).is_empty()),
-        (_, false) => 5,
-    });
-    order.into_iter().for_each(|at| arranger.bind(at));
+    let mut ranks = Vec::new();
+    for (at, parameter) in test.parameters.iter().enumerate() {
+        arranger.declare_share(at);
+        ranks.push(match (parameter.source, parameter.sharing.is_some()) {
+            (Source::Case, _) => 0,
+            (Source::Fixture, _) => 1,
+            (Source::Default, true) => 2,
+            // Those that read other parameters cannot be made on demand, so they go first.
+            (_, true) => 4 - u8::from(!arranger.reads(at).is_empty()),
+            (_, false) => 5,
+        });
+    }
+    for rank in 0..=5 {
+        for (at, _) in ranks.iter().enumerate().filter(|(_, own)| **own == rank) {
+            arranger.bind(at);
+        }
+    }
     arranger.code
 }
 

@@ -6,7 +6,7 @@ use syn::{Fields, Member};
 
 use super::bounds;
 use super::parse::{Body, Field, FieldOption, Model, Record};
-use crate::describe::describe;
+use crate::describe::describe_in_const;
 use crate::field::member_name;
 use crate::runtime::local;
 use crate::syntax::{Expr, first_span, unraw};
@@ -117,7 +117,7 @@ impl Writer {
 
     fn field(&mut self, field: &Field<'_>, in_variant: bool) -> TokenStream {
         let (name, ty, index) = (member_name(&field.member), field.ty, Literal::usize_unsuffixed(self.table.len()));
-        let description = if field.is_composed() { describe(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
+        let description = if field.is_composed() { describe_in_const(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
         self.table.push(quote!(__field(#name, #description)));
         let Writer { c, shape, key, .. } = &*self;
         let Some(option) = &field.option else {

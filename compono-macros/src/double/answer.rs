@@ -66,23 +66,24 @@ impl Method<'_> {
 
     /// Counts the call, finds its rule and tries its closure. Ends in `else`, where there can be a closure.
     fn dispatch(&self, own: &TokenTree) -> TokenStream {
-        let (call, label) = (local("__call"), &self.label);
+        let (call, f, number, label) = (local("__call"), local("__f"), &self.number, &self.label);
         let kept = self.arguments.iter().map(|argument| {
             let (probe, reference) =
                 (if self.closures.is_some() { argument.probe() } else { quote!(()) }, &argument.reference);
-            quote!(__Some((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep()))
+            quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep())
         });
-        let mut code = quote!(let mut #call = #own.0.call(#label); if #call.keeps { #call.keep(&mut [#(#kept),*]) });
+        let mut code =
+            quote!(let mut #call = #own.0.call(#number, #label); if #call.keeps { #call.keep([#(#kept),*]) });
         let Some(Closures { condition, answer }) = &self.closures else { return code };
         if !self.arguments.is_empty() {
             let references = self.arguments.iter().map(|argument| &argument.reference);
             code.extend(quote! {
-                while #call.is_undecided() { #call.decide(#call.condition::<dyn #condition + __Send + __Sync>()(#(#references),*)) }
+                while let __Some(#f) = #call.condition() { #call.decide(#f.get::<__Box<dyn #condition + __Send + __Sync>>()(#(#references),*)) }
             });
         }
         let names = self.arguments.iter().map(|argument| &argument.name);
         code.extend(
-            quote!(if #call.has_closure() { #call.closure::<dyn #answer + __Send + __Sync>()(#(#names),*) } else),
+            quote!(if let __Some(#f) = #call.closure() { #f.get::<__Box<dyn #answer + __Send + __Sync>>()(#(#names),*) } else),
         );
         code
     }

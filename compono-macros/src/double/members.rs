@@ -31,14 +31,14 @@ pub(super) fn members(
     let double = host.ty.clone();
     for written in &of.methods {
         let (ident, conditions) = (&written.signature.ident, &written.conditions);
-        let method = Method::new(written, of, substitution, options.skip.contains(ident));
+        let method = Method::new(written, of, substitution, options.skip.contains(ident), host.methods);
         implementations.extend(method.implementation(substitution));
         if method.is_configurable() {
             host.methods += 1;
-            let (label, value, number) = (&method.label, &method.value, Literal::usize_unsuffixed(host.methods));
-            on.push(quote!(#conditions pub fn #ident(&self) -> __Rule<'__d, #double, #value, #number> { __Rule(self.0.0.rule(#label), self.0) }));
-            verify.push(quote!(#conditions pub fn #ident(&self) -> __Check<'__d, #double, #number> { __Check(self.0.0.check(#label), self.0) }));
-            closures.extend(method.closures.as_ref().map(|bounds| closure_methods(host, &method, bounds, &number)));
+            let (label, value, number) = (&method.label, &method.value, &method.number);
+            on.push(quote!(#conditions pub fn #ident(&self) -> __Rule<'__d, #double, #value, #number> { __Rule(self.0.0.rule(#number), self.0) }));
+            verify.push(quote!(#conditions pub fn #ident(&self) -> __Check<'__d, #double, #number> { __Check(self.0.0.check(#number, #label), self.0) }));
+            closures.extend(method.closures.as_ref().map(|bounds| closure_methods(host, &method, bounds)));
         }
     }
     let types = of.types.iter().map(|associated| {
@@ -63,13 +63,8 @@ pub(super) fn members(
 }
 
 /// `when` and `answers`, whose bounds give the user's closures their argument types.
-fn closure_methods(
-    host: &Host,
-    method: &Method<'_>,
-    Closures { condition, answer }: &Closures,
-    number: &Literal,
-) -> TokenStream {
-    let Host { ty: double, parameters, clause, .. } = host;
+fn closure_methods(host: &Host, method: &Method<'_>, Closures { condition, answer }: &Closures) -> TokenStream {
+    let (Host { ty: double, parameters, clause, .. }, number) = (host, &method.number);
     let (f, copies, conditions) = (local("__f"), local("__copies"), &method.written.conditions);
     let mut rule = quote! {
         pub fn answers(self, #f: impl #answer + __Send + __Sync + 'static) {
@@ -92,7 +87,7 @@ fn closure_methods(
             impl<#parameters> __Check<'_, #double, #number> #clause {
                 #[track_caller]
                 pub fn when(mut self, #f: impl #condition) -> Self {
-                    self.0.__when(&mut |#copies| __Some(#f(#(__Probe::<#probes>::recall(#copies[#positions])?),*)));
+                    self.0.__when(&mut |#copies| __Some(#f(#(__Probe::<#probes>::recall(&#copies[#positions])?),*)));
                     self
                 }
             }

@@ -1,6 +1,6 @@
 //! One method, as its double sees it.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Lifetime, Type};
 
@@ -14,6 +14,8 @@ pub(super) struct Method<'a> {
     pub(super) written: &'a parse::Method,
     /// `Trait::method`.
     pub(super) label: String,
+    /// Its place among its double's methods.
+    pub(super) number: Literal,
     pub(super) arguments: Vec<Argument<'a>>,
     pub(super) wrapper: Wrapper,
     /// The type that it answers with, as written, and as a rule stores it: with every lifetime static.
@@ -47,6 +49,7 @@ impl<'a> Method<'a> {
         of: &parse::Trait,
         substitution: &Substitution,
         is_skipped: bool,
+        number: usize,
     ) -> Method<'a> {
         let signature = &written.signature;
         let inputs = &signature.inputs[usize::from(signature.receiver().is_some())..];
@@ -80,7 +83,9 @@ impl<'a> Method<'a> {
             None
         };
         let label = format!("{}::{}", unraw(&of.ident), unraw(&signature.ident));
-        let mut method = Method { written, label, arguments, wrapper, written_value, value, obstacle, closures: None };
+        let number = Literal::usize_unsuffixed(number);
+        let mut method =
+            Method { written, label, number, arguments, wrapper, written_value, value, obstacle, closures: None };
         if !method.arguments.iter().any(|argument| is_generic(&argument.ty)) {
             let lifetimes = generics.lifetimes().chain(of.generics.lifetimes());
             method.closures =

@@ -3,21 +3,20 @@
 //! An argument is probed as `fn(&T)`. A type that borrows makes that signature higher-ranked in a second
 //! lifetime, so it matches no `impl` here, where a plain `T: 'static` bound would fail to compile.
 
-use std::any::Any;
 use std::borrow::Borrow;
 use std::fmt::Debug;
 use std::marker::PhantomData;
-use std::sync::Mutex;
 
+use super::small::{Portable, Small};
 use crate::engine::probe::Probe;
-use crate::engine::{lock, text};
+use crate::engine::text;
 
 /// A kept argument.
 pub struct Argument(Kept);
 
 enum Kept {
     /// With the way to show it. Formatting waits until a failure needs it.
-    Copy(Mutex<Box<dyn Any + Send>>, Option<fn(&dyn Any) -> &dyn Debug>),
+    Copy(Portable, Option<fn(&Small) -> &dyn Debug>),
     Text(String),
     Nothing,
 }
@@ -25,19 +24,10 @@ enum Kept {
 impl Argument {
     pub(super) fn text(&self) -> String {
         match &self.0 {
-            Kept::Copy(copy, Some(as_debug)) => text::brief(as_debug(&**lock(copy))),
+            Kept::Copy(copy, Some(as_debug)) => text::brief(as_debug(copy.value())),
             Kept::Text(text) => text.clone(),
             Kept::Copy(_, None) | Kept::Nothing => "_".to_owned(),
         }
-    }
-
-    fn copy(copy: Box<dyn Any + Send>, as_debug: Option<fn(&dyn Any) -> &dyn Debug>) -> Argument {
-        Argument(Kept::Copy(Mutex::new(copy), as_debug))
-    }
-
-    /// The copy, locked, as it need not be `Sync`.
-    pub(super) fn lock_copy(&self) -> Option<std::sync::MutexGuard<'_, Box<dyn Any + Send>>> {
-        if let Kept::Copy(copy, _) = &self.0 { Some(lock(copy)) } else { None }
     }
 }
 
@@ -63,29 +53,30 @@ macro_rules! ways_to_keep {
 }
 
 ways_to_keep! {
-    KeepShown[T: ?Sized + ToOwned<Owned: Send + Debug> + 'static] for &&&Seen<'_, fn(&T), T> =>
-        |value| Argument::copy(Box::new(value.to_owned()), Some(as_debug::<T::Owned>));
-    KeepCopy[T: ?Sized + ToOwned<Owned: Send> + 'static] for &&Seen<'_, fn(&T), T> =>
-        |value| Argument::copy(Box::new(value.to_owned()), None);
+    KeepShown[T: ?Sized + ToOwned<Owned: Send + Sync + Debug> + 'static] for &&&Seen<'_, fn(&T), T> =>
+        |value| Argument(Kept::Copy(Portable::new(value.to_owned()), Some(as_debug::<T::Owned>)));
+    KeepCopy[T: ?Sized + ToOwned<Owned: Send + Sync> + 'static] for &&Seen<'_, fn(&T), T> =>
+        |value| Argument(Kept::Copy(Portable::new(value.to_owned()), None));
     KeepText[Signature, T: ?Sized + Debug] for &Seen<'_, Signature, T> => |value| Argument(Kept::Text(text::brief(&value)));
     KeepNothing[Signature, T: ?Sized] for Seen<'_, Signature, T> => |_| Argument(Kept::Nothing);
 }
 
-fn as_debug<T: Debug + 'static>(copy: &dyn Any) -> &dyn Debug {
-    crate::engine::erased::view::<T>(copy)
+fn as_debug<T: Debug + 'static>(copy: &Small) -> &dyn Debug {
+    copy.get::<T>()
 }
 
-impl<T: ?Sized + ToOwned<Owned: Send> + 'static> Probe<fn(&T)> {
+impl<T: ?Sized + ToOwned<Owned: Send + Sync> + 'static> Probe<fn(&T)> {
     /// Views the copy that was kept.
-    pub fn recall(copy: Option<&dyn Any>) -> Option<&T> {
-        Some(copy?.downcast_ref::<T::Owned>()?.borrow())
+    pub fn recall(argument: &Argument) -> Option<&T> {
+        let Kept::Copy(copy, _) = &argument.0 else { return None };
+        Some(copy.value().get::<T::Owned>().borrow())
     }
 }
 
 /// What [`Probe`] answers for an argument of which no copy is kept.
 #[allow(missing_docs)]
 pub trait NotKept {
-    fn recall<T: ?Sized>(_: Option<&dyn Any>) -> Option<&T> {
+    fn recall<T: ?Sized>(_: &Argument) -> Option<&T> {
         None
     }
 }

@@ -1,18 +1,17 @@
 //! A call under way. The generated method asks it, step by step, what to do, and holds no lock meanwhile,
 //! so calls may come from many threads and from inside each other.
 
-use std::any::Any;
 use std::cell::Cell;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::arguments::Argument;
-use super::handle::{Action, Answer, Core, Handle, Record, method_name};
+use super::book::{Action, Answer, Opening, Record};
+use super::handle::{Core, Handle, method_name};
 use super::held::Unavailable;
+use super::small::Small;
 use crate::Composer;
 use crate::engine::describe::Type;
-use crate::engine::erased::{unbox, view};
 use crate::engine::frame::Step;
 use crate::engine::panics;
 use crate::engine::seed::hash;
@@ -25,9 +24,9 @@ pub struct Call<'a> {
     /// How many calls of this method came before.
     ordinal: usize,
     /// The latest rule that has not been ruled out.
-    rule: Option<Arc<Answer>>,
+    rule: Option<&'a Answer>,
     accepted: bool,
-    record: Option<Arc<Record>>,
+    record: Option<&'a Record>,
     /// Whether the method should pass its arguments to [`Call::keep`].
     pub keeps: bool,
     strict: bool,
@@ -37,27 +36,14 @@ pub struct Call<'a> {
 
 impl Handle {
     /// Counts a call.
-    pub fn call(&self, label: &'static str) -> Call<'_> {
-        let mut book = self.0.book();
-        let keeps = book.calls < book.keep;
-        book.calls += 1;
+    #[inline]
+    pub fn call(&self, method: usize, label: &'static str) -> Call<'_> {
+        let core = &*self.0;
+        let Opening { ordinal, rule, keeps, strict } = core.book.count_call(method);
         // A second panic would abort the process, and take the test's own failure with it.
-        let watching = !thread::panicking();
-        let strict = book.strict && watching;
-        let method = book.method(label);
-        method.calls += 1;
-        let (ordinal, rule) = (method.calls - 1, method.latest.clone());
-        Call {
-            core: &self.0,
-            label,
-            ordinal,
-            rule,
-            accepted: false,
-            record: None,
-            keeps,
-            strict,
-            watching: Cell::new(watching),
-        }
+        let is_calm = !thread::panicking();
+        let (strict, watching) = (strict && is_calm, Cell::new(is_calm));
+        Call { core, label, ordinal, rule, accepted: false, record: None, keeps, strict, watching }
     }
 
     /// Fails a call of a method that cannot be configured.
@@ -81,70 +67,49 @@ fn unsupported_message(label: &str, why: &str) -> String {
 
 #[allow(missing_docs)]
 impl Call<'_> {
-    pub fn keep(&mut self, arguments: &mut [Option<Argument>]) {
-        let mut kept = Vec::with_capacity(arguments.len());
-        for argument in arguments {
-            if let Some(argument) = argument.take() {
-                kept.push(argument);
-            }
+    #[inline]
+    pub fn keep<const N: usize>(&mut self, arguments: [Argument; N]) {
+        self.record = Some(self.core.book.record(self.label, arguments));
+    }
+
+    /// The condition to check next, if there is one. [`decide`](Self::decide) is told the result.
+    #[inline]
+    pub fn condition(&self) -> Option<&Small> {
+        match self.rule {
+            Some(Answer { condition: Some(condition), .. }) if !self.accepted => Some(condition.value()),
+            _ => None,
         }
-        let record = Arc::new(Record { label: self.label, arguments: kept });
-        self.core.book().history.push(record.clone());
-        self.record = Some(record);
-    }
-
-    /// Whether a rule's condition is to be checked, and [`decide`](Self::decide) told the result.
-    pub fn is_undecided(&self) -> bool {
-        !self.accepted && matches!(&self.rule, Some(rule) if rule.condition.is_some())
-    }
-
-    pub fn condition<F: ?Sized + 'static>(&self) -> &F {
-        view::<Box<F>>(self.erased_condition())
-    }
-
-    fn erased_condition(&self) -> &dyn Any {
-        self.rule.as_ref().and_then(|rule| rule.condition.as_deref()).expect("the call is undecided")
     }
 
     pub fn decide(&mut self, holds: bool) {
         self.accepted = holds;
         if !holds {
-            self.rule = self.rule.as_ref().and_then(|rule| rule.earlier.clone());
+            self.rule = self.rule.and_then(Answer::earlier);
         }
     }
 
-    pub fn has_closure(&self) -> bool {
-        matches!(self.rule.as_deref(), Some(Answer { action: Action::Closure(_), .. }))
-    }
-
-    pub fn closure<F: ?Sized + 'static>(&self) -> &F {
-        view::<Box<F>>(self.erased_closure())
-    }
-
-    fn erased_closure(&self) -> &dyn Any {
-        match self.rule.as_deref() {
-            Some(Answer { action: Action::Closure(closure), .. }) => &**closure,
-            _ => unreachable!("the call has a closure"),
-        }
+    #[inline]
+    pub fn closure(&self) -> Option<&Small> {
+        if let Some(Answer { action: Action::Closure(closure), .. }) = self.rule { Some(closure.value()) } else { None }
     }
 
     /// Whether the trait's own default body is to run.
+    #[inline]
     pub fn is_left_to_default(&self) -> bool {
-        self.rule.is_none() && !self.strict
+        matches!(self, Call { rule: None, strict: false, .. })
     }
 
     /// The rule's value, or else the neutral one.
     pub fn value<R: 'static>(&self, neutral: Option<fn() -> R>) -> R {
-        match (self.ruled_value(), neutral) {
-            (Some(value), _) => unbox(value),
-            (None, Some(neutral)) => neutral(),
-            (None, None) => self.fail_without_rule("it has no rule, and its return type has no neutral value."),
+        match neutral {
+            Some(neutral) if self.is_left_to_default() => neutral(),
+            _ => self.ruled_value().take(),
         }
     }
 
     /// The rule's value, or else the neutral one, or else a composed one.
     pub fn value_or_composed<R: 'static>(&self, neutral: Option<fn() -> R>, ty: &'static Type) -> R {
-        if self.rule.is_some() || self.strict || neutral.is_some() {
+        if !self.is_left_to_default() || neutral.is_some() {
             return self.value(neutral);
         }
         let mut value = None;
@@ -153,8 +118,9 @@ impl Call<'_> {
     }
 
     fn compose(&self, make: &mut dyn FnMut(&Composer)) {
-        let key = hash::nth(hash::child(self.core.key, hash::text(self.label)), self.ordinal as u64);
-        let c = Composer::root(State::keyed(self.core.origin(), key));
+        let (origin, key) = self.core.origin();
+        let key = hash::nth(hash::child(key, hash::text(self.label)), self.ordinal as u64);
+        let c = Composer::root(State::keyed(origin, key));
         if let Err(error) = c.attempt(&mut || make(&c)) {
             self.fail_without_rule(&format!(
                 "it has no rule, and its answer cannot be composed.\n\n{}\n",
@@ -163,24 +129,31 @@ impl Call<'_> {
         }
     }
 
-    fn ruled_value(&self) -> Option<Box<dyn Any>> {
-        let Some(Answer { action: Action::Values { values, given, copy }, .. }) = self.rule.as_deref() else {
-            if self.strict {
-                self.fail_without_rule("the double is strict, and no rule matches.");
-            }
-            return None;
+    #[inline]
+    fn ruled_value(&self) -> Small {
+        let given = match self.rule {
+            Some(Answer { action: Action::Value(value, copy), .. }) => value.give(*copy),
+            Some(Answer { action: Action::Values(values, given, copy), .. }) => match values.len().checked_sub(1) {
+                Some(last) => values[given.fetch_add(1, Relaxed).min(last)].give(*copy),
+                None => self.fail("its rule's sequence is empty. Give `returns_in_order` a value."),
+            },
+            _ if self.strict => self.fail_without_rule("the double is strict, and no rule matches."),
+            _ => self.fail_without_rule("it has no rule, and its return type has no neutral value."),
         };
+        match given {
+            Ok(value) => value,
+            Err(why) => self.fail_unavailable(why),
+        }
+    }
+
+    fn fail_unavailable(&self, why: Unavailable) -> ! {
         let method = method_name(self.label);
-        let Some(last) = values.len().checked_sub(1) else {
-            self.fail("its rule's sequence is empty. Give `returns_in_order` a value.");
-        };
-        match values[given.fetch_add(1, Relaxed).min(last)].give(*copy) {
-            Ok(value) => Some(value),
-            Err(Unavailable::GivenAway) => self.fail(&format!(
+        match why {
+            Unavailable::GivenAway => self.fail(&format!(
                 "its rule's value cannot be cloned, and an earlier call took it. \
                  Make one for each call:\n    double.on().{method}().answers(|..| ..)"
             )),
-            Err(Unavailable::OtherThread) => self.fail(&format!(
+            Unavailable::OtherThread => self.fail(&format!(
                 "its rule's value is not `Send`, and was set on another thread. \
                  Make it where it is needed:\n    double.on().{method}().answers(|..| ..)"
             )),
@@ -188,11 +161,18 @@ impl Call<'_> {
     }
 
     fn describe(&self) -> String {
-        self.record.as_ref().map_or_else(|| format!("{}(..)", self.label), ToString::to_string)
+        self.record.map_or_else(|| format!("{}(..)", self.label), ToString::to_string)
     }
 
     fn fail_without_rule(&self, why: &str) -> ! {
         self.fail(&format!("{why}\nAdd a rule:\n    double.on().{}().returns(..)", method_name(self.label)))
+    }
+
+    #[cold]
+    fn note_panic(&self) {
+        let cause = panics::last_message().map(|message| format!(": {message}")).unwrap_or_default();
+        let calls = self.core.describe_calls(self.label);
+        self.core.test.note_fault(&format!("{} panicked in its rule{cause}\n{calls}", self.describe()));
     }
 
     fn fail(&self, why: &str) -> ! {
@@ -202,11 +182,10 @@ impl Call<'_> {
 }
 
 impl Drop for Call<'_> {
+    #[inline]
     fn drop(&mut self) {
-        if self.watching.get() && thread::panicking() {
-            let cause = panics::last_message().map(|message| format!(": {message}")).unwrap_or_default();
-            let calls = self.core.describe_calls(self.label);
-            self.core.test.note_fault(&format!("{} panicked in its rule{cause}\n{calls}", self.describe()));
+        if thread::panicking() && self.watching.get() {
+            self.note_panic();
         }
     }
 }

@@ -1,46 +1,45 @@
 //! Verifying the calls that were made.
 
-use std::any::Any;
 use std::cell::Cell;
-use std::sync::Arc;
 use std::thread;
 
-use super::handle::{Core, Handle, Record, method_name};
+use super::arguments::Argument;
+use super::book::Record;
+use super::handle::{Core, Handle, method_name};
 
 /// The calls of one method, to be counted.
 #[must_use = "nothing is verified until `once`, `never`, `times`, `at_least` or `at_most`"]
 pub struct Check<'a> {
     core: &'a Core,
+    method: usize,
     label: &'static str,
     /// The calls that `when` let through; `None` for all.
-    matching: Option<Vec<Arc<Record>>>,
+    matching: Option<Vec<&'a Record>>,
     concluded: Cell<bool>,
 }
 
 impl Handle {
     /// Starts a verification.
-    pub fn check(&self, label: &'static str) -> Check<'_> {
-        Check { core: &self.0, label, matching: None, concluded: Cell::new(false) }
+    #[inline]
+    pub fn check(&self, method: usize, label: &'static str) -> Check<'_> {
+        Check { core: &self.0, method, label, matching: None, concluded: const { Cell::new(false) } }
     }
 }
 
 /// Judges a call by the copies of its arguments; `None` if one of them was not kept.
-pub type Filter<'a> = &'a mut dyn FnMut(&[Option<&dyn Any>]) -> Option<bool>;
+pub type Filter<'a> = &'a mut dyn FnMut(&[Argument]) -> Option<bool>;
 
-impl Check<'_> {
+impl<'a> Check<'a> {
     #[doc(hidden)]
     #[track_caller]
     pub fn __when(&mut self, filter: Filter<'_>) {
         let mut matching = Vec::new();
         for record in self.records() {
-            let locked: Vec<_> = record.arguments.iter().map(|argument| argument.lock_copy()).collect();
-            let verdict = filter(&locked.iter().map(|copy| Some(&***copy.as_ref()? as &dyn Any)).collect::<Vec<_>>());
-            drop(locked);
-            match verdict {
+            match filter(&record.arguments) {
                 Some(true) => matching.push(record),
                 Some(false) => {}
                 None => self.fail(&format!(
-                    "`when` cannot see the past calls of {}: an argument is not `Clone + Send`, or borrows inside. \
+                    "`when` cannot see the past calls of {}: an argument is not `Clone + Send + Sync`, or borrows inside. \
                      Check the arguments as they arrive:\n    double.on().{}().answers(|..| {{ assert!(..); .. }})",
                     self.label,
                     method_name(self.label)
@@ -51,15 +50,13 @@ impl Check<'_> {
     }
 
     #[track_caller]
-    fn records(&self) -> Vec<Arc<Record>> {
+    fn records(&self) -> Vec<&'a Record> {
         if let Some(matching) = &self.matching {
             return matching.clone();
         }
-        let mut book = self.core.book();
-        let records: Vec<_> = book.history.iter().filter(|record| record.label == self.label).cloned().collect();
-        let (keep, is_cut) = (book.keep, book.calls > book.keep && book.method(self.label).calls > records.len());
-        drop(book);
-        if is_cut {
+        let (mut records, calls, keep) = self.core.book.history();
+        records.retain(|record| record.label == self.label);
+        if calls > keep && self.core.book.calls_of(self.method) > records.len() {
             self.fail(&format!(
                 "The arguments of {} are known only for the double's first {keep} calls. \
                  Before the calls, write `double.keep_calls(n)`.",
@@ -70,9 +67,13 @@ impl Check<'_> {
     }
 
     /// How many calls there were.
+    #[inline]
     pub fn count(&self) -> usize {
         self.concluded.set(true);
-        self.matching.as_ref().map_or_else(|| self.core.book().method(self.label).calls, Vec::len)
+        match &self.matching {
+            Some(matching) => matching.len(),
+            None => self.core.book.calls_of(self.method),
+        }
     }
 
     /// Each call as text, such as `Orders::find(3)`. An argument that is not `Debug` is `_`.
@@ -133,6 +134,7 @@ impl Check<'_> {
 }
 
 impl Drop for Check<'_> {
+    #[inline]
     fn drop(&mut self) {
         if !self.concluded.get() && !thread::panicking() {
             let method = method_name(self.label);

@@ -1,22 +1,17 @@
-//! What a double's clones share: rules and history.
+//! What a double's clones share.
 
-use std::any::Any;
 use std::fmt::{self, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use super::arguments::Argument;
-use super::held::{Copier, HeldValue};
+use super::book::{Book, Record};
 use crate::Composer;
 use crate::engine::config::Config;
-use crate::engine::lock;
-use crate::engine::seed::env;
+use crate::engine::seed::{env, hash};
 use crate::engine::state::Origin;
 use crate::engine::test_info::TestInfo;
 
-/// For how many calls a double keeps the arguments, unless told otherwise. It counts them all.
-const KEPT_CALLS: usize = 100_000;
 /// How many calls a failure lists.
 const LISTED_CALLS: usize = 20;
 
@@ -26,63 +21,12 @@ pub struct Handle(pub(super) Arc<Core>);
 
 pub(super) struct Core {
     name: &'static str,
-    /// Of composed answers.
+    /// Tells its composed answers from those of its origin's other doubles.
     pub(super) key: u64,
     pub(super) test: Arc<TestInfo>,
-    /// A double that stands alone has none until it needs to compose.
+    /// A double that stands alone has none, and so no seed, until it needs to compose.
     origin: OnceLock<Arc<Origin>>,
-    book: Mutex<Book>,
-}
-
-/// Locked only briefly, and never around the user's code.
-pub(super) struct Book {
-    pub(super) strict: bool,
-    pub(super) keep: usize,
-    pub(super) methods: Vec<Method>,
-    pub(super) history: Vec<Arc<Record>>,
-    pub(super) calls: usize,
-}
-
-pub(super) struct Method {
-    /// `Trait::method`.
-    pub(super) label: &'static str,
-    pub(super) calls: usize,
-    pub(super) latest: Option<Arc<Answer>>,
-}
-
-/// A `Box<dyn Fn(..)>` of the method's signature.
-pub(super) type Closure = Box<dyn Any + Send + Sync>;
-
-/// One rule, linked to those before it.
-pub(super) struct Answer {
-    pub(super) condition: Option<Closure>,
-    pub(super) action: Action,
-    pub(super) earlier: Option<Arc<Answer>>,
-}
-
-pub(super) enum Action {
-    /// Each in turn, and then the last again.
-    Values {
-        values: Vec<HeldValue>,
-        given: AtomicUsize,
-        copy: Copier,
-    },
-    Closure(Closure),
-}
-
-impl Drop for Answer {
-    // In a loop, since a chain may be longer than the stack is deep.
-    fn drop(&mut self) {
-        while let Some(mut earlier) = self.earlier.take().and_then(Arc::into_inner) {
-            self.earlier = earlier.earlier.take();
-        }
-    }
-}
-
-/// A call that was made.
-pub struct Record {
-    pub(super) label: &'static str,
-    pub(super) arguments: Vec<Argument>,
+    pub(super) book: Book,
 }
 
 impl fmt::Display for Record {
@@ -92,46 +36,29 @@ impl fmt::Display for Record {
     }
 }
 
-impl Book {
-    pub(super) fn method(&mut self, label: &'static str) -> &mut Method {
-        let mut at = 0;
-        while at < self.methods.len() && self.methods[at].label != label {
-            at += 1;
-        }
-        if at == self.methods.len() {
-            self.methods.push(Method { label, calls: 0, latest: None });
-        }
-        &mut self.methods[at]
-    }
-}
-
 #[allow(missing_docs)]
 impl Handle {
-    fn new(name: &'static str, key: u64, test: Arc<TestInfo>, origin: OnceLock<Arc<Origin>>) -> Handle {
-        let book = Book { strict: false, keep: KEPT_CALLS, methods: Vec::new(), history: Vec::new(), calls: 0 };
-        Handle(Arc::new(Core { name, key, test, origin, book: Mutex::new(book) }))
-    }
-
     pub fn composed(name: &'static str, c: &Composer) -> Handle {
         c.note_trait_objects();
-        let origin = &c.state().origin;
-        Handle::new(name, c.key, origin.test.clone(), OnceLock::from(origin.clone()))
+        let origin = c.state().origin.clone();
+        let test = origin.test.clone();
+        Handle(Arc::new(Core { name, key: c.key, test, origin: OnceLock::from(origin), book: Book::EMPTY }))
     }
 
-    #[track_caller]
+    #[inline]
     pub fn alone(name: &'static str) -> Handle {
         let test = TestInfo::current();
-        let seed = test.next_seed(env::get().unwrap_or_else(|problem| panic!("{problem}")));
-        Handle::new(name, seed, test, OnceLock::new())
+        let key = test.next_double();
+        Handle(Arc::new(Core { name, key, test, origin: const { OnceLock::new() }, book: Book::EMPTY }))
     }
 
     pub fn strict(&self) -> Handle {
-        self.0.book().strict = true;
+        self.0.book.make_strict();
         self.clone()
     }
 
     pub fn keep_calls(&self, count: usize) -> Handle {
-        self.0.book().keep = count;
+        self.0.book.keep_calls(count);
         self.clone()
     }
 
@@ -149,6 +76,7 @@ impl Handle {
 }
 
 impl Drop for Handle {
+    #[inline]
     fn drop(&mut self) {
         self.0.test.raise_faults();
     }
@@ -159,25 +87,26 @@ impl UnwindSafe for Handle {}
 impl RefUnwindSafe for Handle {}
 
 impl Core {
-    #[inline]
-    pub(super) fn book(&self) -> MutexGuard<'_, Book> {
-        lock(&self.book)
-    }
-
-    pub(super) fn origin(&self) -> Arc<Origin> {
-        self.origin.get_or_init(|| Origin::new(self.key, Config::default(), self.test.clone())).clone()
+    /// What to compose answers with, and their key.
+    pub(super) fn origin(&self) -> (Arc<Origin>, u64) {
+        let origin = self.origin.get_or_init(|| {
+            let seed = self.test.own_seed(env::get().unwrap_or_else(|problem| panic!("{problem}")));
+            Origin::new(seed, Config::default(), self.test.clone())
+        });
+        (origin.clone(), hash::nth(self.key, origin.seed))
     }
 
     /// The calls made so far; of a long history, those of `label` come first.
     pub(super) fn describe_calls(&self, label: &str) -> String {
-        let book = self.book();
-        let (mut listed, calls) = (book.history.clone(), book.calls);
-        drop(book);
+        let (mut listed, calls, _) = self.book.history();
         if calls == 0 {
             return format!("No calls were made to this {}.", self.name);
         }
         if listed.len() > LISTED_CALLS {
-            listed.sort_by_key(|record| record.label != label);
+            let mut others = listed.clone();
+            listed.retain(|record| record.label == label);
+            others.retain(|record| record.label != label);
+            listed.append(&mut others);
             listed.truncate(LISTED_CALLS);
         }
         let mut text = format!("Calls made to this {}:", self.name);

@@ -1,38 +1,42 @@
 //! Lets a double be `Send + Sync` whatever it holds: a value that is not stays bound to its thread.
 #![allow(unsafe_code)]
 
-use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
-use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
 use super::rule::Rule;
-use crate::engine::erased::view;
-use crate::engine::lock;
+use super::small::Small;
+use super::spin::SpinLock;
 
 /// A value that only its `home` thread may touch, if it has one.
 struct Bound {
-    value: ManuallyDrop<Box<dyn Any>>,
+    value: ManuallyDrop<Small>,
     home: Option<ThreadId>,
 }
 
 impl Bound {
-    fn new(value: Box<dyn Any>, home: Option<ThreadId>) -> Bound {
+    #[inline(always)]
+    fn new(value: Small, home: Option<ThreadId>) -> Bound {
         Bound { value: ManuallyDrop::new(value), home }
     }
 
-    fn get(&self) -> Option<&dyn Any> {
-        self.home.is_none_or(|home| home == thread::current().id()).then_some(&**self.value)
+    #[inline(always)]
+    fn get(&self) -> Option<&Small> {
+        match self.home {
+            Some(home) if home != thread::current().id() => None,
+            _ => Some(&self.value),
+        }
     }
 }
 
 impl Drop for Bound {
+    #[inline]
     fn drop(&mut self) {
         // On another thread it can only be leaked.
-        if self.get().is_some() {
+        if let Some(_here) = self.get() {
             // SAFETY: the value is not used after this.
             unsafe { ManuallyDrop::drop(&mut self.value) }
         }
@@ -67,7 +71,7 @@ unsafe impl<T> Sync for ThreadBound<T> {}
 impl<T: 'static> ThreadBound<T> {
     /// Binds `value` to the current thread. If this is dropped on another, the value is leaked.
     pub fn new(value: T) -> ThreadBound<T> {
-        ThreadBound(Bound::new(Box::new(value), Some(thread::current().id())), PhantomData)
+        ThreadBound(Bound::new(Small::new(value), Some(thread::current().id())), PhantomData)
     }
 }
 
@@ -76,7 +80,7 @@ impl<T: 'static> Deref for ThreadBound<T> {
 
     #[track_caller]
     fn deref(&self) -> &T {
-        view(self.0.get().expect("a `ThreadBound` value was used on another thread than the one that made it"))
+        self.0.get().expect("a `ThreadBound` value was used on another thread than the one that made it").get()
     }
 }
 
@@ -86,17 +90,14 @@ impl<T> fmt::Debug for ThreadBound<T> {
     }
 }
 
-/// A value to return. It need not be `Sync`, so a lock guards it.
-pub(super) struct HeldValue(Mutex<Bound>);
+// SAFETY: with no home, the value was `Send`. With one, no other thread reaches or drops it.
+unsafe impl Send for Bound {}
 
-// SAFETY: with no home, the value was `Send`, and the lock gives it to one thread at a time. With one, no
-// other thread reaches or drops it.
-unsafe impl Send for HeldValue {}
-// SAFETY: as above.
-unsafe impl Sync for HeldValue {}
+/// A value to return. It need not be `Sync`, so a lock guards it.
+pub(super) struct HeldValue(SpinLock<Option<Bound>>);
 
 /// Copies a value, if that one can be copied.
-pub(super) type Copier = fn(&dyn Any) -> Option<Box<dyn Any>>;
+pub(super) type Copier = fn(&Small) -> Option<Small>;
 
 pub(super) enum Unavailable {
     OtherThread,
@@ -104,28 +105,37 @@ pub(super) enum Unavailable {
 }
 
 impl HeldValue {
-    pub(super) fn sendable(value: Box<dyn Any + Send>) -> HeldValue {
-        HeldValue(Mutex::new(Bound::new(value, None)))
+    #[inline]
+    fn new(value: Small, home: Option<ThreadId>) -> HeldValue {
+        HeldValue(SpinLock::new(Some(Bound::new(value, home))))
     }
 
-    pub(super) fn local(value: Box<dyn Any>) -> HeldValue {
-        HeldValue(Mutex::new(Bound::new(value, Some(thread::current().id()))))
+    pub(super) fn sendable<T: Send + 'static>(value: T) -> HeldValue {
+        HeldValue::new(Small::new(value), None)
+    }
+
+    pub(super) fn local<T: 'static>(value: T) -> HeldValue {
+        HeldValue::new(Small::new(value), Some(thread::current().id()))
     }
 
     /// An `Ok` that is sendable, though its type is not for the sake of the error.
     pub(super) fn ok<T: Send + 'static, E: 'static>(value: T) -> HeldValue {
-        HeldValue(Mutex::new(Bound::new(Box::new(Ok::<T, E>(value)), None)))
+        HeldValue::new(Small::new(Ok::<T, E>(value)), None)
     }
 
     /// A copy, or else the value itself.
-    pub(super) fn give(&self, copy: Copier) -> Result<Box<dyn Any>, Unavailable> {
-        struct GivenAway;
-        let mut bound = lock(&self.0);
-        let value = bound.get().ok_or(Unavailable::OtherThread)?;
-        if value.is::<GivenAway>() {
-            return Err(Unavailable::GivenAway);
-        }
-        Ok(copy(value).unwrap_or_else(|| std::mem::replace(&mut *bound.value, Box::new(GivenAway))))
+    #[inline]
+    pub(super) fn give(&self, copy: Copier) -> Result<Small, Unavailable> {
+        self.0.with(|held| {
+            let Some(bound) = held else { return Err(Unavailable::GivenAway) };
+            let Some(value) = bound.get() else { return Err(Unavailable::OtherThread) };
+            if let Some(copy) = copy(value) {
+                return Ok(copy);
+            }
+            let value = std::mem::replace(&mut *bound.value, Small::new(()));
+            *held = None;
+            Ok(value)
+        })
     }
 }
 

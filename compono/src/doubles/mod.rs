@@ -1,6 +1,7 @@
 //! The runtime behind every `#[double]`. Generated code holds only what depends on a method's signature.
 
 pub(crate) mod arguments;
+mod book;
 pub(crate) mod call;
 pub(crate) mod check;
 pub(crate) mod handle;
@@ -8,4 +9,6 @@ pub(crate) mod held;
 pub(crate) mod neutral;
 pub(crate) mod remote;
 pub(crate) mod rule;
+mod small;
+mod spin;
 mod support;

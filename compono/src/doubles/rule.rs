@@ -3,16 +3,15 @@
 //! `returns` has no bounds as far as users can tell. It is found on the first of the levels below whose
 //! bounds hold for the method's return type, each of which dereferences to the next.
 
-use std::any::Any;
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use super::handle::{Action, Answer, Closure, Handle};
-use super::held::{Copier, HeldValue};
-use crate::engine::erased::view;
+use super::book::Action;
+use super::handle::Handle;
+use super::held::HeldValue;
+use super::small::{Portable, Small};
 use crate::engine::panics;
 
 /// A rule for a method that returns `R`, waiting for its answer.
@@ -23,24 +22,24 @@ pub struct Rule<'a, R, const LEVEL: u8 = 0>(pub Draft<'a>, PhantomData<fn(R)>);
 /// The part of a [`Rule`] that is not generic.
 pub struct Draft<'a> {
     handle: &'a Handle,
-    label: &'static str,
-    condition: Cell<Option<Closure>>,
+    method: usize,
+    condition: Cell<Option<Portable>>,
 }
 
 impl Handle {
     /// Starts a rule.
-    pub fn rule<R>(&self, label: &'static str) -> Rule<'_, R> {
-        Rule(Draft { handle: self, label, condition: Cell::new(None) }, PhantomData)
+    pub fn rule<R>(&self, method: usize) -> Rule<'_, R> {
+        Rule(Draft { handle: self, method, condition: const { Cell::new(None) } }, PhantomData)
     }
 }
 
 #[allow(missing_docs)]
 impl Draft<'_> {
     pub fn when<F: ?Sized + Send + Sync + 'static>(&self, condition: Box<F>) {
-        self.set_condition(Box::new(condition));
+        self.set_condition(Portable::new(condition));
     }
 
-    fn set_condition(&self, condition: Closure) {
+    fn set_condition(&self, condition: Portable) {
         panics::watch();
         assert!(
             self.condition.replace(Some(condition)).is_none(),
@@ -50,47 +49,34 @@ impl Draft<'_> {
 
     pub fn answers<F: ?Sized + Send + Sync + 'static>(&self, closure: Box<F>) {
         panics::watch();
-        self.add(Action::Closure(Box::new(closure)));
+        self.add(Action::Closure(Portable::new(closure)));
     }
 
-    fn add_value(&self, value: HeldValue, copy: Copier) {
-        self.add_values(vec![value], copy);
-    }
-
-    fn add_values(&self, values: Vec<HeldValue>, copy: Copier) {
-        self.add(Action::Values { values, given: AtomicUsize::new(0), copy });
-    }
-
+    #[inline]
     fn add(&self, action: Action) {
-        let condition = self.condition.take();
-        let mut book = self.handle.0.book();
-        let latest = &mut book.method(self.label).latest;
-        // A rule with no condition hides all before it.
-        let earlier = if condition.is_some() { latest.take() } else { None };
-        let hidden = latest.replace(Arc::new(Answer { condition, action, earlier }));
-        // What the hidden rules own may call the double as it drops.
-        drop(book);
-        drop(hidden);
+        self.handle.0.book.add_rule(self.method, self.condition.replace(None), action);
     }
 }
 
-fn cloned<R: Clone + 'static>(value: &dyn Any) -> Option<Box<dyn Any>> {
-    Some(Box::new(view::<R>(value).clone()))
+fn cloned<R: Clone + 'static>(value: &Small) -> Option<Small> {
+    Some(Small::new(value.get::<R>().clone()))
 }
 
-fn cloned_ok<T: Clone + 'static, E: 'static>(value: &dyn Any) -> Option<Box<dyn Any>> {
-    Some(Box::new(Ok::<T, E>(view::<Result<T, E>>(value).as_ref().ok()?.clone())))
+fn cloned_ok<T: Clone + 'static, E: 'static>(value: &Small) -> Option<Small> {
+    let Ok(value) = value.get::<Result<T, E>>() else { return None };
+    Some(Small::new(Ok::<T, E>(value.clone())))
 }
 
-fn cloned_none<T: 'static>(value: &dyn Any) -> Option<Box<dyn Any>> {
-    view::<Option<T>>(value).is_none().then(|| Box::new(None::<T>) as _)
+fn cloned_none<T: 'static>(value: &Small) -> Option<Small> {
+    let None = value.get::<Option<T>>() else { return None };
+    Some(Small::new(None::<T>))
 }
 
-fn leaked_clone<T: Clone + 'static>(value: &dyn Any) -> Option<Box<dyn Any>> {
-    Some(Box::new(Box::leak(Box::new(T::clone(view::<&'static mut T>(value))))))
+fn leaked_clone<T: Clone + 'static>(value: &Small) -> Option<Small> {
+    Some(Small::new(Box::leak(Box::new(T::clone(value.get::<&'static mut T>())))))
 }
 
-fn uncopied(_: &dyn Any) -> Option<Box<dyn Any>> {
+fn uncopied(_: &Small) -> Option<Small> {
     None
 }
 
@@ -99,45 +85,46 @@ macro_rules! returns {
         impl<$($generics)*> Rule<'_, $returned, $level> {
             /// Returns this value: every time if it can be cloned, or is `Ok` of what can be; else once.
             pub fn returns(&self, $value: $given) {
-                self.0.add_value($held, $copy);
+                self.0.add(Action::Value($held, $copy));
             }
 
             /// Returns these values in turn, and then the last one as `returns` would.
             pub fn returns_in_order(&self, values: impl IntoIterator<Item = $given>) {
-                self.0.add_values(values.into_iter().map(|$value| $held).collect(), $copy);
+                let values = values.into_iter().map(|$value| $held).collect();
+                self.0.add(Action::Values(values, AtomicUsize::new(0), $copy));
             }
         }
     )*};
 }
 
 returns! {
-    0 [T: ?Sized + Sync + 'static] &'static T, impl Lend<T> => |value| HeldValue::sendable(Box::new(value.lend())), cloned::<&'static T>;
-    0 [T: Clone + Send + 'static] &'static mut T, T => |value| HeldValue::sendable(Box::new(Box::leak(Box::new(value)))), leaked_clone::<T>;
-    1 [R: Clone + Send + 'static] R, R => |value| HeldValue::sendable(Box::new(value)), cloned::<R>;
-    2 [T: Clone + Send + 'static, E: Send + 'static] Result<T, E>, Result<T, E> => |value| HeldValue::sendable(Box::new(value)), cloned_ok::<T, E>;
-    2 [T: Send + 'static] Option<T>, Option<T> => |value| HeldValue::sendable(Box::new(value)), cloned_none::<T>;
-    3 [R: Send + 'static] R, R => |value| HeldValue::sendable(Box::new(value)), uncopied;
+    0 [T: ?Sized + Sync + 'static] &'static T, impl Lend<T> => |value| HeldValue::sendable(value.lend()), cloned::<&'static T>;
+    0 [T: Clone + Send + 'static] &'static mut T, T => |value| HeldValue::sendable(Box::leak(Box::new(value))), leaked_clone::<T>;
+    1 [R: Clone + Send + 'static] R, R => |value| HeldValue::sendable(value), cloned::<R>;
+    2 [T: Clone + Send + 'static, E: Send + 'static] Result<T, E>, Result<T, E> => |value| HeldValue::sendable(value), cloned_ok::<T, E>;
+    2 [T: Send + 'static] Option<T>, Option<T> => |value| HeldValue::sendable(value), cloned_none::<T>;
+    3 [R: Send + 'static] R, R => |value| HeldValue::sendable(value), uncopied;
     4 [T: Clone + Send + 'static, E: 'static] Result<T, E>, Result<T, E> => |value| match value {
         Ok(value) => HeldValue::ok::<T, E>(value),
-        error => HeldValue::local(Box::new(error)),
+        error => HeldValue::local(error),
     }, cloned_ok::<T, E>;
-    5 [R: Clone + 'static] R, R => |value| HeldValue::local(Box::new(value)), cloned::<R>;
-    6 [T: Clone + 'static, E: 'static] Result<T, E>, Result<T, E> => |value| HeldValue::local(Box::new(value)), cloned_ok::<T, E>;
-    6 [T: 'static] Option<T>, Option<T> => |value| HeldValue::local(Box::new(value)), cloned_none::<T>;
-    7 [R: 'static] R, R => |value| HeldValue::local(Box::new(value)), uncopied;
+    5 [R: Clone + 'static] R, R => |value| HeldValue::local(value), cloned::<R>;
+    6 [T: Clone + 'static, E: 'static] Result<T, E>, Result<T, E> => |value| HeldValue::local(value), cloned_ok::<T, E>;
+    6 [T: 'static] Option<T>, Option<T> => |value| HeldValue::local(value), cloned_none::<T>;
+    7 [R: 'static] R, R => |value| HeldValue::local(value), uncopied;
 }
 
 impl<T: ?Sized + Sync + 'static> Rule<'_, Option<&'static T>> {
     /// Returns `Some` reference to this value, which is kept for good.
     pub fn lends(&self, value: impl Lend<T>) {
-        self.0.add_value(HeldValue::sendable(Box::new(Some(value.lend()))), cloned::<Option<&'static T>>);
+        self.0.add(Action::Value(HeldValue::sendable(Some(value.lend())), cloned::<Option<&'static T>>));
     }
 }
 
 impl<T: ?Sized + Sync + 'static, E: 'static> Rule<'_, Result<&'static T, E>> {
     /// Returns `Ok` of a reference to this value, which is kept for good.
     pub fn lends(&self, value: impl Lend<T>) {
-        self.0.add_value(HeldValue::ok::<_, E>(value.lend()), cloned_ok::<&'static T, E>);
+        self.0.add(Action::Value(HeldValue::ok::<_, E>(value.lend()), cloned_ok::<&'static T, E>));
     }
 }
 

@@ -8,7 +8,7 @@ use super::config::Builder;
 use super::describe::{Shape, Type};
 use super::erased::unbox;
 use super::error::Error;
-use super::frame::{Ask, Composer, Step};
+use super::frame::{Ask, Composer, Step, request};
 use super::name::Name;
 use super::seed::hash;
 
@@ -101,10 +101,10 @@ impl Composer {
         asked_at: Option<&'static Location<'static>>,
     ) -> T {
         let name = Name::new(name);
-        self.request(self.named_ask(&name, ty, step, asked_at))
+        request!(self, self.named_ask(&name, ty, step, asked_at))
     }
 
-    fn named_ask<'a>(
+    pub(crate) fn named_ask<'a>(
         &self,
         name: &'a Name,
         ty: &'static Type,
@@ -131,7 +131,7 @@ impl Composer {
     /// Composes the value inside a wrapper.
     #[inline]
     pub(crate) fn inner<T: 'static>(&self, ty: &'static Type) -> T {
-        self.request(self.inner_ask(ty))
+        request!(self, self.inner_ask(ty))
     }
 
     #[inline]
@@ -142,13 +142,22 @@ impl Composer {
     /// Composes item `index` of `of`.
     #[inline]
     pub(crate) fn item<T: 'static>(&self, ty: &'static Type, index: usize, of: usize) -> T {
-        self.keyed_item(ty, index, of, hash::nth(self.key, index as u64))
+        request!(self, self.indexed_ask(ty, index, of))
     }
 
     #[inline]
     pub(crate) fn keyed_item<T: 'static>(&self, ty: &'static Type, index: usize, of: usize, key: u64) -> T {
-        let step = Step::Item { index: index as u32, of: of as u32 };
-        self.request(Ask { ty, name: self.name(), key, step, walk: self.walk })
+        request!(self, self.item_ask(ty, index, of, key))
+    }
+
+    #[inline]
+    fn indexed_ask(&self, ty: &'static Type, index: usize, of: usize) -> Ask<'_> {
+        self.item_ask(ty, index, of, hash::nth(self.key, index as u64))
+    }
+
+    #[inline(always)]
+    fn item_ask(&self, ty: &'static Type, index: usize, of: usize, key: u64) -> Ask<'_> {
+        Ask { ty, name: self.name(), key, step: Step::Item { index: index as u32, of: of as u32 }, walk: self.walk }
     }
 
     /// This node, then each one above it, without the root.
@@ -163,7 +172,7 @@ impl Composer {
     #[track_caller]
     #[inline]
     pub fn __create<T: 'static>(&self, ty: &'static Type) -> T {
-        self.request(self.next_ask(ty, Location::caller()))
+        request!(self, self.next_ask(ty, Location::caller()))
     }
 
     #[track_caller]
@@ -177,7 +186,7 @@ impl Composer {
     /// Composes a field of a struct.
     #[inline]
     pub fn __field<T: 'static>(&self, shape: &'static Shape, index: u32) -> T {
-        self.request(self.field_ask(shape, index, self.key))
+        request!(self, self.field_ask(shape, index, self.key))
     }
 
     /// Chooses a variant: its index, and the key of its fields.
@@ -196,7 +205,7 @@ impl Composer {
     /// Composes a field of the variant that has this key.
     #[inline]
     pub fn __variant_field<T: 'static>(&self, shape: &'static Shape, index: u32, key: u64) -> T {
-        self.request(self.field_ask(shape, index, key))
+        request!(self, self.field_ask(shape, index, key))
     }
 
     pub fn __key(&self) -> u64 {

@@ -15,12 +15,32 @@ use crate::Composer;
 
 /// A `fn(&Composer) -> T` that has forgotten `T`. Its [`Type`] remembers.
 #[derive(Clone, Copy)]
-pub(crate) struct Maker(pub(super) fn(&Composer));
+pub(crate) struct Maker {
+    make: fn(),
+    store: fn(fn(), &Composer, *mut ()),
+}
 
 impl Maker {
     pub(super) const fn new<T>(make: fn(&Composer) -> T) -> Maker {
-        // SAFETY: function pointers share one layout, and this one is cast back before it is called.
-        Maker(unsafe { transmute::<fn(&Composer) -> T, fn(&Composer)>(make) })
+        type Make<T> = fn(&Composer) -> ManuallyDrop<T>;
+        fn store<T>(make: Make<T>, c: &Composer, out: &mut Slot<T>) {
+            out.full = make(c);
+        }
+        // SAFETY: function pointers share one layout. Only `write` calls these, with a `make` that returns `T`
+        // and a pointer to a slot, which the language passes just as it does `ManuallyDrop<T>` and a reference.
+        unsafe {
+            Maker {
+                make: transmute::<fn(&Composer) -> T, fn()>(make),
+                store: transmute::<fn(Make<T>, &Composer, &mut Slot<T>), fn(fn(), &Composer, *mut ())>(store),
+            }
+        }
+    }
+
+    /// # Safety
+    /// `out` must point exclusively to a [`Slot`] for the type that this makes.
+    #[inline(always)]
+    pub(super) unsafe fn write(&self, c: &Composer, out: *mut ()) {
+        (self.store)(self.make, c, out);
     }
 }
 
@@ -47,9 +67,9 @@ impl<'a> AnyMut<'a> {
 
 /// `MaybeUninit` without methods, each of which would be compiled again for every composed type.
 #[repr(C)]
-pub(super) union Slot<T> {
-    pub(super) empty: (),
-    _full: ManuallyDrop<T>,
+pub(crate) union Slot<T> {
+    pub(crate) empty: (),
+    full: ManuallyDrop<T>,
 }
 
 /// Moves a boxed value to `out`.
@@ -178,7 +198,7 @@ pub(crate) fn unbox<T: 'static>(value: Box<dyn Any>) -> T {
     // SAFETY: the slot has room for a `T`, and is read only after `move_out` has checked and filled it.
     unsafe {
         move_out(value, &const { TypeId::of::<T>() }, &raw mut slot as *mut ());
-        (&raw const slot as *const T).read()
+        std::ptr::read(&raw const slot as *const T)
     }
 }
 

@@ -4,11 +4,11 @@
 
 use std::any::TypeId;
 use std::cell::Cell;
-use std::mem::{ManuallyDrop, transmute};
+use std::mem::ManuallyDrop;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::describe::{Field, Kind, Shape, Type};
-use super::erased::{AnyMut, Slot, move_out};
+use super::erased::{AnyMut, move_out};
 use super::name::Name;
 use super::recursion::Walk;
 use super::resolve::Answer;
@@ -80,6 +80,20 @@ pub(crate) struct Ask<'a> {
     pub(crate) walk: Walk,
 }
 
+/// [`Composer::request`], written out where one more function for each `T` would cost build time.
+macro_rules! request {
+    ($node:expr, $ask:expr) => {{
+        let (ask, mut slot) = (&$ask, $crate::engine::erased::Slot::<T> { empty: () });
+        #[allow(unsafe_code)]
+        // SAFETY: the slot is for a `T`, and is read only once `fill` has returned.
+        unsafe {
+            $node.fill(ask, const { &std::any::TypeId::of::<T>() }, &raw mut slot as *mut ());
+            std::ptr::read(&raw const slot as *const T)
+        }
+    }};
+}
+pub(crate) use request;
+
 impl Composer {
     pub(crate) fn root(state: State) -> Composer {
         Composer {
@@ -117,58 +131,63 @@ impl Composer {
         self.name = Name::ANONYMOUS;
     }
 
-    /// Resolves one request. All that can be is left to functions that are not generic.
+    /// Resolves one request.
     #[inline]
     pub(crate) fn request<T: 'static>(&self, ask: Ask<'_>) -> T {
-        let mut child = self.child(ask, &const { TypeId::of::<T>() });
-        // SAFETY: `child` checked that its description is of `T`, so the maker returns a `T` and the
-        // slot and the value fit what `answer_into` and `finish` expect. The slot is read only once
-        // it was filled.
+        request!(self, ask)
+    }
+
+    /// # Safety
+    /// `out` must point exclusively to a `Slot` for the type that `wanted` names. On return it is filled.
+    #[inline]
+    pub(crate) unsafe fn fill(&self, ask: &Ask<'_>, wanted: &TypeId, out: *mut ()) {
+        let true = ask.ty.id == *wanted else { self.mismatch(ask.ty) };
+        let node = &mut *self.child(ask);
+        // SAFETY: the description was just checked to be of the slot's type.
         unsafe {
-            if child.plain {
-                return transmute::<fn(&Composer), fn(&Composer) -> T>(child.make)(&child.node);
+            match &ask.ty.maker {
+                Some(maker) if node.walk.is_plain() && node.is_unconfigured() => maker.write(node, out),
+                _ => node.resolve_into(out),
             }
-            let mut slot = Slot::<T> { empty: () };
-            let mut value = match child.answer_into(&raw mut slot as *mut ()) {
-                true => (&raw const slot as *const T).read(),
-                false => transmute::<fn(&Composer), fn(&Composer) -> T>(child.make)(&child.node),
-            };
-            child.finish(&raw mut value as *mut ());
-            value
+        }
+    }
+
+    /// # Safety
+    /// `out` must point exclusively to a `Slot` for this node's type. On return it is filled.
+    unsafe fn resolve_into(&mut self, out: *mut ()) {
+        let Answer { value, finishing } = self.resolve();
+        // SAFETY: passed on from the caller. The slot is filled before it is viewed.
+        unsafe {
+            match value {
+                Some(value) => move_out(value, &self.ty.id, out),
+                None => self.ty.maker.expect("resolution fails a type that cannot be made").write(self, out),
+            }
+            if finishing {
+                self.finish(AnyMut::new(&self.ty.id, out));
+            }
         }
     }
 
     /// Runs `work` at the node that `ask` leads to, with no resolution.
     pub(crate) fn visit<R>(&self, ask: Ask<'_>, work: impl FnOnce(&Composer) -> R) -> R {
-        let id = &ask.ty.id;
-        let mut child = self.child(ask, id);
-        child.node.descend();
-        work(&child.node)
+        let mut child = self.child(&ask);
+        child.descend();
+        work(&child)
     }
 
     /// Runs `work` at the node that `ask` leads to, with what configuration answers there.
     #[cfg(feature = "serde")]
     pub(crate) fn consult<R>(&self, ask: Ask<'_>, work: impl FnOnce(&Composer, Answer) -> R) -> R {
-        let id = &ask.ty.id;
-        let mut child = self.child(ask, id);
-        let answer = child.node.configured();
-        work(&child.node, answer)
+        let mut child = self.child(&ask);
+        let answer = child.configured();
+        work(&child, answer)
     }
 
-    #[inline]
-    fn child(&self, ask: Ask<'_>, wanted: &TypeId) -> Child {
-        let Ask { ty, name, key, step, walk } = ask;
-        if ty.id != *wanted {
-            self.mismatch(ty);
-        }
-        let (make, plain): (fn(&Composer), bool) = match ty.maker {
-            Some(maker) => (maker.0, walk.is_plain() && self.state().is_plain()),
-            // Never called: resolution fails first.
-            None => (|_| unreachable!(), false),
-        };
-        let created = Cell::new(0);
-        let node = Composer { state: self.state, parent: self, name, ty, key, step, created, walk };
-        Child { node: ManuallyDrop::new(node), make, plain, finishing: false }
+    #[inline(always)]
+    fn child(&self, ask: &Ask<'_>) -> ManuallyDrop<Composer> {
+        let Ask { ty, name, key, step, walk } = *ask;
+        let created = const { Cell::new(0) };
+        ManuallyDrop::new(Composer { state: self.state, parent: self, name, ty, key, step, created, walk })
     }
 
     /// The request for field `index` of `shape`.
@@ -181,37 +200,6 @@ impl Composer {
             key: if matches!(shape.kind, Kind::Wrapper) { key } else { hash::child(key, field.name.hash) },
             step: Step::Field { index, field },
             walk: self.walk,
-        }
-    }
-}
-
-struct Child {
-    node: ManuallyDrop<Composer>,
-    make: fn(&Composer),
-    /// Nothing is configured and nothing recurs, so `make` has the last word.
-    plain: bool,
-    finishing: bool,
-}
-
-impl Child {
-    /// Whether configuration wrote a value to `out`, which must have room for the node's type.
-    unsafe fn answer_into(&mut self, out: *mut ()) -> bool {
-        let Answer { value, finishing } = self.node.resolve();
-        self.finishing = finishing;
-        let Some(value) = value else {
-            assert!(self.node.ty.maker.is_some());
-            return false;
-        };
-        // SAFETY: passed on from the caller.
-        unsafe { move_out(value, &self.node.ty.id, out) };
-        true
-    }
-
-    /// `value` must point exclusively to a value of the node's type.
-    unsafe fn finish(&self, value: *mut ()) {
-        if self.finishing {
-            // SAFETY: passed on from the caller.
-            self.node.finish(unsafe { AnyMut::new(&self.node.ty.id, value) });
         }
     }
 }

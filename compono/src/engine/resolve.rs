@@ -22,7 +22,7 @@ pub(crate) struct Answer {
 impl Composer {
     pub(crate) fn resolve(&mut self) -> Answer {
         self.descend();
-        let answer = match self.state().is_plain() {
+        let answer = match self.is_unconfigured() {
             true => Answer { value: None, finishing: false },
             false => self.configured(),
         };
@@ -33,6 +33,19 @@ impl Composer {
             self.check_finite();
         }
         answer
+    }
+
+    /// Whether it is certain that [`configured`](Self::configured) would have nothing to say.
+    #[inline(always)]
+    pub(crate) fn is_unconfigured(&self) -> bool {
+        self.state().is_plain() || self.passes_sieve()
+    }
+
+    fn passes_sieve(&self) -> bool {
+        let sieve = &self.state().origin.config.sieve;
+        !(sieve.may_hold(self.name().hash)
+            || sieve.may_hold(type_map::bits(&self.ty.id))
+            || matches!(self.step, Step::Field { field, .. } if field.numbered && sieve.may_hold(field.name.hash)))
     }
 
     pub(crate) fn configured(&mut self) -> Answer {
@@ -88,7 +101,7 @@ impl Composer {
     /// The value that outranks a field's own option, or else `None` once `option` has run.
     pub(super) fn with_option(&self, ask: Ask<'_>, option: &mut dyn FnMut(&Composer)) -> Option<Box<dyn Any>> {
         self.visit(ask, |field| {
-            if !field.state().is_plain() {
+            if !field.is_unconfigured() {
                 if let Some(value) = field.shared(type_map::bits(&field.ty.id), field.rule_name(), true) {
                     return Some(value);
                 }
@@ -148,7 +161,7 @@ impl Composer {
     /// The length that a rule sets for the collection in this field.
     pub(crate) fn configured_len(&self) -> Option<usize> {
         let config = &self.state().origin.config;
-        let mut node = Some(self);
+        let mut node = if config.any_field_size { Some(self) } else { None };
         while let Some(at) = node {
             if let Step::Field { field, .. } = at.step
                 && let Some(Rule { action: Action::Size(len), .. }) =

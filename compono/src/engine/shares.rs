@@ -168,6 +168,7 @@ impl Composer {
         self.state().plain.set(false);
         let name = offer.served_name().map(Name::new);
         let bits = type_map::bits(&offer.id);
+        self.state().origin.config.sieve.insert(name.map_or(bits, |name| name.hash));
         (if name.is_some() { &shares.any_by_name } else { &shares.any_by_type }).set(true);
         if let Some(at) = shares.position(&offer.id, bits, name.as_ref()) {
             return Some(std::mem::replace(&mut shares.offers.borrow_mut()[at], offer));

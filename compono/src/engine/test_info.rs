@@ -30,6 +30,7 @@ pub(crate) struct TestInfo {
     /// Whether this is a test's row source, rather than one of its rows.
     pub(crate) is_source: bool,
     composers: AtomicU64,
+    doubles: AtomicU64,
     failed_to_compose: AtomicBool,
     any_fault: AtomicBool,
     faults: Mutex<Vec<String>>,
@@ -43,6 +44,7 @@ impl TestInfo {
             thread: thread::current().id(),
             // A composed test's own composer is its first.
             composers: AtomicU64::new(u64::from(runner.is_some())),
+            doubles: AtomicU64::new(0),
             runner,
             seed: OnceLock::new(),
             failed_to_compose: AtomicBool::new(false),
@@ -52,8 +54,9 @@ impl TestInfo {
     }
 
     pub(crate) fn current() -> Arc<TestInfo> {
-        CURRENT.with_borrow_mut(|current| {
-            current.get_or_insert_with(|| Arc::new(TestInfo::new(thread_test_name().map(Arc::from), None))).clone()
+        CURRENT.with(|current| match &mut *current.borrow_mut() {
+            Some(test) => test.clone(),
+            unknown => unknown.insert(Arc::new(TestInfo::new(thread_test_name().map(Arc::from), None))).clone(),
         })
     }
 
@@ -65,9 +68,9 @@ impl TestInfo {
         self.name.as_deref()
     }
 
-    /// The seed of the next composer or double that has none pinned.
-    pub(crate) fn next_seed(&self, env: &Env) -> u64 {
-        let test_seed = *self.seed.get_or_init(|| {
+    /// The seed that this test's unpinned composers and doubles follow from.
+    pub(crate) fn own_seed(&self, env: &Env) -> u64 {
+        *self.seed.get_or_init(|| {
             let name_hash = hash::text(self.name().unwrap_or_default());
             if self.is_source {
                 return seed::of_source(env, name_hash);
@@ -82,7 +85,18 @@ impl TestInfo {
                 }
             }
             seed
-        });
+        })
+    }
+
+    /// A number for the next double that stands alone.
+    #[inline]
+    pub(crate) fn next_double(&self) -> u64 {
+        self.doubles.fetch_add(1, Relaxed)
+    }
+
+    /// The seed of the next composer that has none pinned.
+    pub(crate) fn next_seed(&self, env: &Env) -> u64 {
+        let test_seed = self.own_seed(env);
         match self.composers.fetch_add(1, Relaxed) {
             0 => test_seed,
             later => hash::nth(!test_seed, later),
@@ -129,7 +143,13 @@ impl TestInfo {
     /// Fails a plain test that has faults. A composed test's runner does that for itself.
     #[inline]
     pub(crate) fn raise_faults(&self) {
-        if self.any_fault.load(Acquire) && self.runner.is_none() && self.is_on_own_task() {
+        if self.any_fault.load(Acquire) {
+            self.raise_noted_faults();
+        }
+    }
+
+    fn raise_noted_faults(&self) {
+        if self.runner.is_none() && self.is_on_own_task() {
             let report = self.take_faults().join("\n\n");
             match thread::panicking() {
                 true => eprintln!("Also, on another thread or task: {report}"),

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::hash::{Hash, Hasher};
 
 /// The bits of a `TypeId`, which are a hash already.
+#[inline(always)]
 pub(crate) fn bits(id: &TypeId) -> u64 {
     struct Bits(u64);
     impl Hasher for Bits {
@@ -15,6 +16,7 @@ pub(crate) fn bits(id: &TypeId) -> u64 {
                 self.0 = self.0.rotate_left(8) ^ u64::from(*byte);
             }
         }
+        #[inline(always)]
         fn write_u64(&mut self, bits: u64) {
             self.0 ^= bits;
         }

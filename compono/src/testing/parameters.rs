@@ -8,7 +8,8 @@ use std::rc::Rc;
 use super::run::Run;
 use crate::engine::describe::{Kind, Type};
 use crate::engine::error::{Error, ErrorKind};
-use crate::engine::frame::Step;
+use crate::engine::frame::{Step, request};
+use crate::engine::name::Name;
 use crate::engine::probe::AsDebug;
 use crate::engine::shares::{Content, Offer, Served, Share, View, cloning, own};
 use crate::engine::{lock, text};
@@ -173,7 +174,8 @@ impl<T> Debug for Shared<'_, T> {
 #[doc(hidden)]
 impl Run {
     pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, debug: AsDebug<T>) -> T {
-        let value = self.composer().named(name, ty, Step::Parameter, None);
+        let (c, hashed) = (self.composer(), Name::new(name));
+        let value = request!(c, c.named_ask(&hashed, ty, Step::Parameter, None));
         if let Some(debug) = debug {
             self.show(name, debug(&value));
         }

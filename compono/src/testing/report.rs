@@ -1,6 +1,5 @@
 //! Keeps count of a test's rows, and words what became of them.
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
@@ -9,8 +8,9 @@ use super::session::Row;
 use super::test::Test;
 use super::verdict::{Details, Verdict};
 use crate::engine::seed::env::Env;
-use crate::engine::seed::replay;
+use crate::engine::seed::{hash, replay};
 use crate::engine::text::write_uncaptured;
+use crate::engine::type_map::Index;
 
 /// How many rows get a line whatever became of them. After those, passes are only counted.
 const LISTED_ROWS: u64 = 100;
@@ -62,7 +62,7 @@ pub(super) struct Report {
     pub(super) pass: u64,
     pub(super) saw_panic: bool,
     /// Rows that `runs` need not repeat: pinned, failed or skipped. Empty with one run.
-    settled: BTreeSet<u64>,
+    settled: Index,
     any_to_repeat: bool,
     rows: u64,
     unselected: u64,
@@ -92,7 +92,7 @@ impl Report {
             runs,
             pass: 0,
             saw_panic: false,
-            settled: BTreeSet::new(),
+            settled: Index::default(),
             any_to_repeat: false,
             rows: 0,
             unselected: 0,
@@ -140,14 +140,14 @@ impl Report {
             }
             return false;
         }
-        self.pass == 0 || !self.settled.contains(&row.index)
+        self.pass == 0 || self.settled.find(hash::mix(row.index), &|_| true).is_none()
     }
 
     pub(super) fn record(&mut self, run: &RunRecord, verdict: Verdict, repeatable: bool) {
         let row = &*run.row;
         self.any_to_repeat |= repeatable;
         if self.runs > 1 && !repeatable {
-            self.settled.insert(row.index);
+            self.settled.insert(hash::mix(row.index), 0);
         }
         // A row counts once, by its last run.
         self.passed -= u64::from(run.repeat > 0 && self.passed > 0);

@@ -11,6 +11,7 @@ use super::report::{Failure, Report};
 use super::rows::case::Settings;
 use super::run::{Run, RunRecord};
 use super::test::Test;
+use super::threads;
 use super::verdict::Verdict;
 use super::watchdog::{Alarm, Watchdog};
 use crate::engine::panics::{self, Payload};
@@ -193,12 +194,13 @@ impl Session {
     pub(super) fn ensure_watched(&self) {
         self.watching.call_once(|| {
             let (watchdog, name) = (self.watchdog.clone(), self.name.clone());
-            std::thread::spawn(move || {
+            let watch = Box::new(move || {
                 if let Err(complaint) = watchdog.watch() {
                     text::write_uncaptured(&format!("compono: {name} is stuck: {complaint}"));
                     std::process::exit(101);
                 }
             });
+            threads::spawn("compono-watchdog".to_owned(), None, watch).expect("compono could not start a thread");
         });
     }
 

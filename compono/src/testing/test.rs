@@ -9,6 +9,7 @@ use super::rows::case::{Case, Settings};
 use super::rows::table::Table;
 use super::run::Run;
 use super::session::{Body, Session};
+use super::threads;
 
 pub(super) type Source = Box<dyn Fn(&Table<'_>) + Send>;
 
@@ -126,7 +127,7 @@ impl Test {
             return session.close();
         }
         let working = session.clone();
-        let worker = thread::Builder::new().name(session.name.to_string()).spawn(move || {
+        let work = Box::new(move || {
             let _finish = Finish(&working);
             match source {
                 Some(source) => loop {
@@ -138,8 +139,8 @@ impl Test {
                 None => working.run_alone(&*body),
             }
         });
-        let worker =
-            worker.map_err(|error| Failure::new(format!("cannot start a thread for {}: {error}", session.name)))?;
+        let worker = threads::spawn(session.name.to_string(), None, work)
+            .map_err(|error| Failure::new(format!("cannot start a thread for {}: {error}", session.name)))?;
         match session.watchdog.watch() {
             Ok(()) => worker.join().map_err(|_| Failure::new(format!("the thread of {} panicked", session.name)))?,
             Err(complaint) => session.abandon(complaint),

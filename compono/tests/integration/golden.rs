@@ -6,7 +6,7 @@ use std::net::{Ipv6Addr, SocketAddrV4};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use compono::{compose, construct, create, double, Compose, Composer};
+use compono::{Compose, Composer, compose, construct, create, double};
 
 #[track_caller]
 fn pinned<T: Compose + Debug>(expected: &str) {
@@ -82,6 +82,6 @@ trait Clock {
 fn parameters_and_answers(city: String, user_id: u64, clock: ClockDouble) {
     assert_eq!(
         format!("{:?}", (city, user_id, clock.elapsed(), clock.elapsed())),
-        r#"("city_mssm4fxjq7zt", 611611795077909, 422ms, 323ms)"#
+        r#"("city_mssm4fxjq7zt", 611611795077909, 486ms, 117ms)"#
     );
 }

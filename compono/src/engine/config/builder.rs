@@ -195,7 +195,10 @@ impl Builder {
             return Err(error);
         }
         let mut config = Config::default();
-        config.providers.clone_from(&self.providers);
+        if !self.providers.is_empty() {
+            config.providers.clone_from(&self.providers);
+            config.sieve.insert_all();
+        }
         let mut conflicts = Vec::new();
         for replacing in [false, true] {
             for rule in &self.rules {

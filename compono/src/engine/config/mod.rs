@@ -4,6 +4,7 @@ mod builder;
 pub(crate) mod profile;
 pub(crate) mod provider;
 pub(crate) mod rules;
+mod sieve;
 
 pub use builder::{Builder, FieldRef};
 pub use profile::Profile;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::provider::Provider;
+use super::sieve::Sieve;
 use crate::Composer;
 use crate::engine::describe::Type;
 use crate::engine::erased::AnyMut;
@@ -167,6 +168,9 @@ pub(crate) struct Config {
     pub(crate) seed: Option<u64>,
     pub(crate) collection_size: Option<usize>,
     pub(crate) providers: Vec<(Arc<dyn Provider>, &'static str)>,
+    /// Also of the values shared so far.
+    pub(crate) sieve: Sieve,
+    pub(crate) any_field_size: bool,
     rules: Vec<Rule>,
     by_target: Index,
     by_name: Index,
@@ -237,6 +241,11 @@ impl Config {
                 self.by_type.insert(bits, self.types.len());
                 self.types.push((rule.id, rule.target.kind()));
             }
+        }
+        match rule.target {
+            Target::Named(name) | Target::Field(_, name) => self.sieve.insert(name),
+            Target::FieldSize(..) => self.any_field_size = true,
+            _ => self.sieve.insert(bits),
         }
         if let Target::Named(name) = rule.target {
             self.by_name.insert(name, self.rules.len());

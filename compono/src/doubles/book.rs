@@ -1,0 +1,184 @@
+//! A double's rules and history. Entries are only ever added, and stay where they are until the book drops, so
+//! the user's code can read them while no lock is held.
+
+#![allow(unsafe_code)]
+
+use std::ptr::NonNull;
+use std::sync::atomic::AtomicUsize;
+
+use super::arguments::Argument;
+use super::held::{Copier, HeldValue};
+use super::small::Portable;
+use super::spin::SpinLock;
+
+/// For how many calls a double keeps the arguments, unless told otherwise. It counts them all.
+const KEPT_CALLS: usize = 100_000;
+/// How many methods need no allocation.
+const FIRST_METHODS: usize = 8;
+
+pub(super) struct Book(SpinLock<Pages>);
+
+struct Pages {
+    strict: bool,
+    keep: usize,
+    calls: usize,
+    first_methods: [Method; FIRST_METHODS],
+    later_methods: Option<Vec<Method>>,
+    last_rule: Option<NonNull<Answer>>,
+    last_record: Option<NonNull<Record>>,
+}
+
+// SAFETY: the pointers own entries, and all else that those hold is `Send + Sync`.
+unsafe impl Send for Pages {}
+
+#[derive(Clone, Copy)]
+struct Method {
+    calls: usize,
+    latest: Option<NonNull<Answer>>,
+}
+
+const UNUSED: Method = Method { calls: 0, latest: None };
+
+/// One rule. Each closure is a `Box<dyn Fn(..)>` of the method's signature.
+pub(super) struct Answer {
+    pub(super) condition: Option<Portable>,
+    pub(super) action: Action,
+    /// Of the same method.
+    earlier: Option<NonNull<Answer>>,
+    /// Of any method.
+    previous: Option<NonNull<Answer>>,
+}
+
+pub(super) enum Action {
+    Value(HeldValue, Copier),
+    /// Each in turn, and then the last again.
+    Values(Vec<HeldValue>, AtomicUsize, Copier),
+    Closure(Portable),
+}
+
+impl Answer {
+    pub(super) fn earlier(&self) -> Option<&Answer> {
+        // SAFETY: it is in the same book, which `self` is borrowed from.
+        self.earlier.map(|earlier| unsafe { earlier.as_ref() })
+    }
+}
+
+/// A call that was made.
+pub(super) struct Record<Arguments: ?Sized = [Argument]> {
+    pub(super) label: &'static str,
+    previous: Option<NonNull<Record>>,
+    pub(super) arguments: Arguments,
+}
+
+/// How things stood when a call began.
+pub(super) struct Opening<'a> {
+    /// How many calls of this method came before.
+    pub(super) ordinal: usize,
+    pub(super) rule: Option<&'a Answer>,
+    pub(super) keeps: bool,
+    pub(super) strict: bool,
+}
+
+impl Pages {
+    #[inline(always)]
+    fn method(&mut self, number: usize) -> &mut Method {
+        if number < FIRST_METHODS { &mut self.first_methods[number] } else { self.later_method(number - FIRST_METHODS) }
+    }
+
+    fn later_method(&mut self, index: usize) -> &mut Method {
+        let methods = self.later_methods.get_or_insert_default();
+        while methods.len() <= index {
+            methods.push(UNUSED);
+        }
+        &mut methods[index]
+    }
+}
+
+impl Book {
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is meant to be a new book")]
+    pub(super) const EMPTY: Book = Book(SpinLock::new(Pages {
+        strict: false,
+        keep: KEPT_CALLS,
+        calls: 0,
+        first_methods: [UNUSED; FIRST_METHODS],
+        later_methods: None,
+        last_rule: None,
+        last_record: None,
+    }));
+
+    pub(super) fn make_strict(&self) {
+        self.0.with(|pages| pages.strict = true);
+    }
+
+    pub(super) fn keep_calls(&self, count: usize) {
+        self.0.with(|pages| pages.keep = count);
+    }
+
+    #[inline]
+    pub(super) fn add_rule(&self, method: usize, condition: Option<Portable>, action: Action) {
+        let answer = Box::leak(Box::new(Answer { condition, action, earlier: None, previous: None }));
+        self.0.with(|pages| {
+            (answer.earlier, answer.previous) = (pages.method(method).latest, pages.last_rule);
+            pages.last_rule = Some(NonNull::from_mut(answer));
+            pages.method(method).latest = pages.last_rule;
+        });
+    }
+
+    #[inline]
+    pub(super) fn count_call(&self, method: usize) -> Opening<'_> {
+        self.0.with(|pages| {
+            let Method { calls: ordinal, latest } = *pages.method(method);
+            pages.method(method).calls += 1;
+            pages.calls += 1;
+            // SAFETY: it lives, unchanged, as long as the book.
+            let rule = if let Some(latest) = latest { Some(unsafe { &*latest.as_ptr() }) } else { None };
+            Opening { ordinal, rule, keeps: pages.calls <= pages.keep, strict: pages.strict }
+        })
+    }
+
+    #[inline]
+    pub(super) fn record<const N: usize>(&self, label: &'static str, arguments: [Argument; N]) -> &Record {
+        let record: &mut Record = Box::leak(Box::new(Record { label, previous: None, arguments }));
+        self.0.with(|pages| {
+            record.previous = pages.last_record;
+            let record = NonNull::from_mut(record);
+            pages.last_record = Some(record);
+            // SAFETY: it lives, unchanged from here on, as long as the book.
+            unsafe { &*record.as_ptr() }
+        })
+    }
+
+    #[inline]
+    pub(super) fn calls_of(&self, method: usize) -> usize {
+        self.0.with(|pages| pages.method(method).calls)
+    }
+
+    /// The calls that were kept, oldest first, how many were made, and how many may be kept.
+    pub(super) fn history(&self) -> (Vec<&Record>, usize, usize) {
+        let (mut next, calls, keep) = self.0.with(|pages| (pages.last_record, pages.calls, pages.keep));
+        let mut records = Vec::new();
+        while let Some(record) = next {
+            // SAFETY: it lives, unchanged, as long as the book.
+            let record = unsafe { record.as_ref() };
+            records.push(record);
+            next = record.previous;
+        }
+        records.reverse();
+        (records, calls, keep)
+    }
+}
+
+impl Drop for Pages {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: each entry was leaked from a box, is on its chain once, and is no longer borrowed.
+        unsafe {
+            while let Some(record) = self.last_record {
+                self.last_record = Box::from_raw(record.as_ptr()).previous;
+            }
+            while let Some(rule) = self.last_rule {
+                self.last_rule = Box::from_raw(rule.as_ptr()).previous;
+            }
+        }
+    }
+}
