@@ -26,7 +26,7 @@ def run(command: list, cwd: Path = BENCH, **variables: str) -> tuple[Cost, str]:
         done = subprocess.run(timed, cwd=cwd, env=os.environ | variables, capture_output=True, text=True)
         seconds = time.perf_counter() - start
         if done.returncode != 0:
-            sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
+            sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr}")
         return Cost(seconds, int(report.read()) / 1024), done.stdout
 
 

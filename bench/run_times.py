@@ -9,7 +9,7 @@ EMPTY_TESTS = 4096
 
 def built(target: str, *arguments: str) -> str:
     """The executable that a cargo command makes for a target."""
-    lines = run(["cargo", *arguments, "--message-format=json"], BENCH / "runtime")[1].splitlines()
+    lines = run(["cargo", *arguments, "--message-format=json-render-diagnostics"], BENCH / "runtime")[1].splitlines()
     return next(line["executable"] for line in map(json.loads, lines) if line.get("target", {}).get("name") == target)
 
 

@@ -78,12 +78,12 @@ impl Method<'_> {
         if !self.arguments.is_empty() {
             let references = self.arguments.iter().map(|argument| &argument.reference);
             code.extend(quote! {
-                while let __Some(#f) = #call.condition() { #call.decide(#f.get::<__Box<dyn #condition + __Send + __Sync>>()(#(#references),*)) }
+                while let __Some(#f) = #call.condition() { #call.decide((**#f.get::<__Box<dyn #condition + __Send + __Sync>>())(#(#references),*)) }
             });
         }
         let names = self.arguments.iter().map(|argument| &argument.name);
         code.extend(
-            quote!(if let __Some(#f) = #call.closure() { #f.get::<__Box<dyn #answer + __Send + __Sync>>()(#(#names),*) } else),
+            quote!(if let __Some(#f) = #call.closure() { (**#f.get::<__Box<dyn #answer + __Send + __Sync>>())(#(#names),*) } else),
         );
         code
     }

@@ -3,9 +3,10 @@
 
 #![allow(unsafe_code)]
 
-use std::ptr::NonNull;
+use std::ptr;
 use std::sync::atomic::AtomicUsize;
 
+use super::arena::Arena;
 use super::arguments::Argument;
 use super::held::{Copier, HeldValue};
 use super::small::Portable;
@@ -14,7 +15,7 @@ use super::spin::SpinLock;
 /// For how many calls a double keeps the arguments, unless told otherwise. It counts them all.
 const KEPT_CALLS: usize = 100_000;
 /// How many methods need no allocation.
-const FIRST_METHODS: usize = 8;
+const FIRST_METHODS: usize = 6;
 
 pub(super) struct Book(SpinLock<Pages>);
 
@@ -24,8 +25,9 @@ struct Pages {
     calls: usize,
     first_methods: [Method; FIRST_METHODS],
     later_methods: Option<Vec<Method>>,
-    last_rule: Option<NonNull<Answer>>,
-    last_record: Option<NonNull<Record>>,
+    last_rule: Option<*mut Answer>,
+    last_record: Option<*mut Record>,
+    arena: Arena,
 }
 
 // SAFETY: the pointers own entries, and all else that those hold is `Send + Sync`.
@@ -34,7 +36,7 @@ unsafe impl Send for Pages {}
 #[derive(Clone, Copy)]
 struct Method {
     calls: usize,
-    latest: Option<NonNull<Answer>>,
+    latest: Option<*mut Answer>,
 }
 
 const UNUSED: Method = Method { calls: 0, latest: None };
@@ -44,9 +46,9 @@ pub(super) struct Answer {
     pub(super) condition: Option<Portable>,
     pub(super) action: Action,
     /// Of the same method.
-    earlier: Option<NonNull<Answer>>,
+    earlier: Option<*mut Answer>,
     /// Of any method.
-    previous: Option<NonNull<Answer>>,
+    previous: Option<*mut Answer>,
 }
 
 pub(super) enum Action {
@@ -59,14 +61,14 @@ pub(super) enum Action {
 impl Answer {
     pub(super) fn earlier(&self) -> Option<&Answer> {
         // SAFETY: it is in the same book, which `self` is borrowed from.
-        self.earlier.map(|earlier| unsafe { earlier.as_ref() })
+        self.earlier.map(|earlier| unsafe { &*earlier })
     }
 }
 
 /// A call that was made.
 pub(super) struct Record<Arguments: ?Sized = [Argument]> {
     pub(super) label: &'static str,
-    previous: Option<NonNull<Record>>,
+    previous: Option<*mut Record>,
     pub(super) arguments: Arguments,
 }
 
@@ -104,62 +106,64 @@ impl Book {
         later_methods: None,
         last_rule: None,
         last_record: None,
+        arena: Arena::EMPTY,
     }));
 
     pub(super) fn make_strict(&self) {
-        self.0.with(|pages| pages.strict = true);
+        self.0.lock().strict = true;
     }
 
     pub(super) fn keep_calls(&self, count: usize) {
-        self.0.with(|pages| pages.keep = count);
+        self.0.lock().keep = count;
     }
 
     #[inline]
     pub(super) fn add_rule(&self, method: usize, condition: Option<Portable>, action: Action) {
-        let answer = Box::leak(Box::new(Answer { condition, action, earlier: None, previous: None }));
-        self.0.with(|pages| {
-            (answer.earlier, answer.previous) = (pages.method(method).latest, pages.last_rule);
-            pages.last_rule = Some(NonNull::from_mut(answer));
-            pages.method(method).latest = pages.last_rule;
-        });
+        let pages = &mut *self.0.lock();
+        let (answer, previous) = (pages.arena.room::<Answer>(), pages.last_rule);
+        let method = pages.method(method);
+        // SAFETY: the room is new, and fits.
+        unsafe { ptr::write(answer, Answer { condition, action, earlier: method.latest, previous }) };
+        method.latest = Some(answer);
+        pages.last_rule = Some(answer);
     }
 
     #[inline]
     pub(super) fn count_call(&self, method: usize) -> Opening<'_> {
-        self.0.with(|pages| {
-            let Method { calls: ordinal, latest } = *pages.method(method);
-            pages.method(method).calls += 1;
-            pages.calls += 1;
-            // SAFETY: it lives, unchanged, as long as the book.
-            let rule = if let Some(latest) = latest { Some(unsafe { &*latest.as_ptr() }) } else { None };
-            Opening { ordinal, rule, keeps: pages.calls <= pages.keep, strict: pages.strict }
-        })
+        let pages = &mut *self.0.lock();
+        let method = pages.method(method);
+        let Method { calls: ordinal, latest } = *method;
+        method.calls += 1;
+        pages.calls += 1;
+        // SAFETY: it lives, unchanged, as long as the book.
+        let rule = if let Some(latest) = latest { Some(unsafe { &*latest }) } else { None };
+        Opening { ordinal, rule, keeps: pages.calls <= pages.keep, strict: pages.strict }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record<const N: usize>(&self, label: &'static str, arguments: [Argument; N]) -> &Record {
-        let record: &mut Record = Box::leak(Box::new(Record { label, previous: None, arguments }));
-        self.0.with(|pages| {
-            record.previous = pages.last_record;
-            let record = NonNull::from_mut(record);
+        let pages = &mut *self.0.lock();
+        let record = pages.arena.room::<Record<[Argument; N]>>();
+        // SAFETY: the room is new, and fits. The record lives, unchanged from here on, as long as the book.
+        unsafe {
+            ptr::write(record, Record { label, previous: pages.last_record, arguments });
             pages.last_record = Some(record);
-            // SAFETY: it lives, unchanged from here on, as long as the book.
-            unsafe { &*record.as_ptr() }
-        })
+            &*record
+        }
     }
 
     #[inline]
     pub(super) fn calls_of(&self, method: usize) -> usize {
-        self.0.with(|pages| pages.method(method).calls)
+        self.0.lock().method(method).calls
     }
 
     /// The calls that were kept, oldest first, how many were made, and how many may be kept.
     pub(super) fn history(&self) -> (Vec<&Record>, usize, usize) {
-        let (mut next, calls, keep) = self.0.with(|pages| (pages.last_record, pages.calls, pages.keep));
+        let Pages { last_record: mut next, calls, keep, .. } = *self.0.lock();
         let mut records = Vec::new();
         while let Some(record) = next {
             // SAFETY: it lives, unchanged, as long as the book.
-            let record = unsafe { record.as_ref() };
+            let record = unsafe { &*record };
             records.push(record);
             next = record.previous;
         }
@@ -171,13 +175,15 @@ impl Book {
 impl Drop for Pages {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: each entry was leaked from a box, is on its chain once, and is no longer borrowed.
+        // SAFETY: each entry is on its chain once, and is no longer borrowed. The arena drops after this.
         unsafe {
             while let Some(record) = self.last_record {
-                self.last_record = Box::from_raw(record.as_ptr()).previous;
+                self.last_record = (*record).previous;
+                ptr::drop_in_place(record);
             }
             while let Some(rule) = self.last_rule {
-                self.last_rule = Box::from_raw(rule.as_ptr()).previous;
+                self.last_rule = (*rule).previous;
+                ptr::drop_in_place(rule);
             }
         }
     }

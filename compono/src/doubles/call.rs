@@ -12,7 +12,7 @@ use super::held::Unavailable;
 use super::small::Small;
 use crate::Composer;
 use crate::engine::describe::Type;
-use crate::engine::frame::Step;
+use crate::engine::frame::{Step, request};
 use crate::engine::panics;
 use crate::engine::seed::hash;
 use crate::engine::state::State;
@@ -57,6 +57,10 @@ pub fn without_receiver<R>(label: &'static str) -> R {
     let message = unsupported_message(label, "it takes no `self`");
     crate::engine::test_info::TestInfo::current().note_fault(&message);
     panic!("{message}")
+}
+
+fn compose_answer<T: 'static>(c: &Composer, name: &'static str, ty: &'static Type) -> T {
+    request!(c, @fill_named(name = name, ty = ty, step = Step::Parameter))
 }
 
 fn unsupported_message(label: &str, why: &str) -> String {
@@ -113,7 +117,7 @@ impl Call<'_> {
             return self.value(neutral);
         }
         let mut value = None;
-        self.compose(&mut |c| value = Some(c.named(method_name(self.label), ty, Step::Parameter, None)));
+        self.compose(&mut |c| value = Some(compose_answer(c, method_name(self.label), ty)));
         value.expect("it was composed")
     }
 

@@ -105,7 +105,7 @@ pub(super) enum Unavailable {
 }
 
 impl HeldValue {
-    #[inline]
+    #[inline(always)]
     fn new(value: Small, home: Option<ThreadId>) -> HeldValue {
         HeldValue(SpinLock::new(Some(Bound::new(value, home))))
     }
@@ -126,16 +126,15 @@ impl HeldValue {
     /// A copy, or else the value itself.
     #[inline]
     pub(super) fn give(&self, copy: Copier) -> Result<Small, Unavailable> {
-        self.0.with(|held| {
-            let Some(bound) = held else { return Err(Unavailable::GivenAway) };
-            let Some(value) = bound.get() else { return Err(Unavailable::OtherThread) };
-            if let Some(copy) = copy(value) {
-                return Ok(copy);
-            }
-            let value = std::mem::replace(&mut *bound.value, Small::new(()));
-            *held = None;
-            Ok(value)
-        })
+        let held = &mut *self.0.lock();
+        let Some(bound) = held else { return Err(Unavailable::GivenAway) };
+        let Some(value) = bound.get() else { return Err(Unavailable::OtherThread) };
+        if let Some(copy) = copy(value) {
+            return Ok(copy);
+        }
+        let value = std::mem::replace(&mut *bound.value, Small::new(()));
+        *held = None;
+        Ok(value)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The runtime behind every `#[double]`. Generated code holds only what depends on a method's signature.
 
+mod arena;
 pub(crate) mod arguments;
 mod book;
 pub(crate) mod call;

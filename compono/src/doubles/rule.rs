@@ -52,7 +52,7 @@ impl Draft<'_> {
         self.add(Action::Closure(Portable::new(closure)));
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, action: Action) {
         self.handle.0.book.add_rule(self.method, self.condition.replace(None), action);
     }

@@ -43,30 +43,17 @@ impl Kind {
 
 impl Small {
     pub(super) fn new<T: 'static>(value: T) -> Small {
-        let (kind, value) = (const { &Kind::of::<T>() }, ManuallyDrop::new(value));
-        // SAFETY: the kind is the value's, which is not used or dropped after this.
-        unsafe { Small::from_raw(kind, &raw const value as *const u8, const { size_of::<T>() }) }
-    }
-
-    /// # Safety
-    /// `value` must point to a value of this kind and size, which the result then owns.
-    #[inline]
-    unsafe fn from_raw(kind: &'static Kind, value: *const u8, size: usize) -> Small {
-        let mut small = Small { kind, room: const { UnsafeCell::new(MaybeUninit::uninit()) } };
-        let mut place = &raw mut small.room as *mut u8;
-        // SAFETY: the layout is not empty, and the place, either way, is the value's size and alignment.
+        let value = ManuallyDrop::new(value);
+        let mut room = const { UnsafeCell::new(MaybeUninit::uninit()) };
+        let (kind, mut place) = (const { &Kind::of::<T>() }, &raw mut room as *mut u8);
+        // SAFETY: the room fits either the value, or a pointer to an allocation that does.
         unsafe {
-            if let Some(layout) = kind.allocation {
-                let allocated = alloc(layout);
-                if allocated.is_null() {
-                    handle_alloc_error(layout);
-                }
-                *(place as *mut *mut u8) = allocated;
-                place = allocated;
+            if let Some(layout) = &kind.allocation {
+                place = allocate(layout, place);
             }
-            ptr::copy_nonoverlapping(value, place, size);
+            *(place as *mut ManuallyDrop<T>) = value;
         }
-        small
+        Small { kind, room }
     }
 
     #[inline(always)]
@@ -83,9 +70,10 @@ impl Small {
     }
 
     /// The value, which must be a `T`.
+    #[allow(clippy::transmute_ptr_to_ref, reason = "`&*` adds checks to each instantiation")]
     pub fn get<T: 'static>(&self) -> &T {
         // SAFETY: the type is checked, and nothing changes the value while `self` is borrowed.
-        unsafe { &*(self.address_of(const { &TypeId::of::<T>() }) as *const T) }
+        unsafe { transmute::<*mut u8, &T>(self.address_of(const { &TypeId::of::<T>() })) }
     }
 
     pub(super) fn take<T: 'static>(mut self) -> T {
@@ -101,13 +89,27 @@ impl Small {
     ///
     /// # Safety
     /// The value must have been moved out or dropped.
-    #[inline]
+    #[inline(always)]
     unsafe fn release(&mut self) {
-        if let Some(layout) = self.kind.allocation {
-            // SAFETY: `from_raw` allocated this with that layout.
-            unsafe { dealloc(self.address(), layout) }
+        if let Some(layout) = &self.kind.allocation {
+            // SAFETY: `new` allocated this with that layout.
+            unsafe { dealloc(self.address(), *layout) }
         }
         self.kind = const { &Kind::of::<()>() };
+    }
+}
+
+/// # Safety
+/// The layout must not be empty, and `room` must be valid for a write of the allocation's address.
+unsafe fn allocate(layout: &Layout, room: *mut u8) -> *mut u8 {
+    // SAFETY: passed on from the caller.
+    unsafe {
+        let allocated = alloc(*layout);
+        if allocated.is_null() {
+            handle_alloc_error(*layout);
+        }
+        *(room as *mut *mut u8) = allocated;
+        allocated
     }
 }
 

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
+use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -14,12 +15,33 @@ pub(super) struct SpinLock<T> {
 // SAFETY: one thread at a time gets the value.
 unsafe impl<T: Send> Sync for SpinLock<T> {}
 
-struct Unlock<'a>(&'a AtomicBool);
+pub(super) struct Guard<'a, T> {
+    locked: &'a AtomicBool,
+    value: *mut T,
+}
 
-impl Drop for Unlock<'_> {
+impl<T> Deref for Guard<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: the guard holds the lock.
+        unsafe { &*self.value }
+    }
+}
+
+impl<T> DerefMut for Guard<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: the guard holds the lock.
+        unsafe { &mut *self.value }
+    }
+}
+
+impl<T> Drop for Guard<'_, T> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.store(false, Release);
+        self.locked.store(false, Release);
     }
 }
 
@@ -30,12 +52,10 @@ impl<T> SpinLock<T> {
     }
 
     #[inline(always)]
-    pub(super) fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+    pub(super) fn lock(&self) -> Guard<'_, T> {
         while self.locked.swap(true, Acquire) {
             std::thread::yield_now();
         }
-        let _unlock = Unlock(&self.locked);
-        // SAFETY: the lock is held until `work` has returned, and the borrow cannot outlast that.
-        work(unsafe { &mut *self.value.get() })
+        Guard { locked: &self.locked, value: self.value.get() }
     }
 }

@@ -90,21 +90,11 @@ impl Composer {
     /// ```
     #[track_caller]
     pub fn create_named<T: Compose>(&self, name: &'static str) -> T {
-        self.named(name, T::TYPE, Step::Parameter, Some(Location::caller()))
-    }
-
-    pub(crate) fn named<T: 'static>(
-        &self,
-        name: &'static str,
-        ty: &'static Type,
-        step: Step,
-        asked_at: Option<&'static Location<'static>>,
-    ) -> T {
         let name = Name::new(name);
-        request!(self, self.named_ask(&name, ty, step, asked_at))
+        request!(self, self.named_ask(&name, T::TYPE, Step::Parameter, Some(Location::caller())))
     }
 
-    pub(crate) fn named_ask<'a>(
+    pub(super) fn named_ask<'a>(
         &self,
         name: &'a Name,
         ty: &'static Type,
@@ -184,9 +174,9 @@ impl Composer {
     }
 
     /// Composes a field of a struct.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __field<T: 'static>(&self, shape: &'static Shape, index: u32) -> T {
-        request!(self, self.field_ask(shape, index, self.key))
+        request!(self, @fill_field(shape = shape, index = index, key = self.key))
     }
 
     /// Chooses a variant: its index, and the key of its fields.
@@ -203,9 +193,9 @@ impl Composer {
     }
 
     /// Composes a field of the variant that has this key.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __variant_field<T: 'static>(&self, shape: &'static Shape, index: u32, key: u64) -> T {
-        request!(self, self.field_ask(shape, index, key))
+        request!(self, @fill_field(shape = shape, index = index, key = key))
     }
 
     pub fn __key(&self) -> u64 {

@@ -82,15 +82,20 @@ pub(crate) struct Ask<'a> {
 
 /// [`Composer::request`], written out where one more function for each `T` would cost build time.
 macro_rules! request {
-    ($node:expr, $ask:expr) => {{
-        let (ask, mut slot) = (&$ask, $crate::engine::erased::Slot::<T> { empty: () });
+    ($node:expr, @$fill:ident($($name:ident = $argument:expr),*)) => {{
+        $(let $name = $argument;)*
+        let node = $node;
+        let mut slot = $crate::engine::erased::Slot::<T> { empty: () };
         #[allow(unsafe_code)]
-        // SAFETY: the slot is for a `T`, and is read only once `fill` has returned.
+        // SAFETY: the slot is for a `T`, and is read only once it has been filled.
         unsafe {
-            $node.fill(ask, const { &std::any::TypeId::of::<T>() }, &raw mut slot as *mut ());
+            node.$fill($($name,)* const { &std::any::TypeId::of::<T>() }, &raw mut slot as *mut ());
             std::ptr::read(&raw const slot as *const T)
         }
     }};
+    ($node:expr, $ask:expr) => {
+        request!($node, @fill(ask = &$ask))
+    };
 }
 pub(crate) use request;
 
@@ -139,7 +144,7 @@ impl Composer {
 
     /// # Safety
     /// `out` must point exclusively to a `Slot` for the type that `wanted` names. On return it is filled.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) unsafe fn fill(&self, ask: &Ask<'_>, wanted: &TypeId, out: *mut ()) {
         let true = ask.ty.id == *wanted else { self.mismatch(ask.ty) };
         let node = &mut *self.child(ask);
@@ -150,6 +155,51 @@ impl Composer {
                 _ => node.resolve_into(out),
             }
         }
+    }
+
+    /// As [`fill`](Self::fill), for what a test or a double knows by this name.
+    pub(crate) unsafe fn fill_named(
+        &self,
+        name: &'static str,
+        ty: &'static Type,
+        step: Step,
+        wanted: &TypeId,
+        out: *mut (),
+    ) {
+        // SAFETY: passed on from the caller.
+        unsafe { self.fill(&self.named_ask(&Name::new(name), ty, step, None), wanted, out) }
+    }
+
+    /// As [`fill`](Self::fill), for field `index` of `shape`. Most requests are for fields, that no rule concerns.
+    /// Inlined, the field's description is a constant, and little is left of this.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) unsafe fn fill_field(&self, shape: &'static Shape, index: u32, key: u64, wanted: &TypeId, out: *mut ()) {
+        let field = &shape.fields[index as usize];
+        // SAFETY: passed on from the caller, once the description is known to be of the slot's type.
+        unsafe {
+            match &field.ty.maker {
+                Some(maker) if self.walk.is_plain() && self.state().ignores_field(field) && field.ty.id == *wanted => {
+                    let node = ManuallyDrop::new(Composer {
+                        state: self.state,
+                        parent: self,
+                        name: self.field_name(field),
+                        ty: field.ty,
+                        key: field_key(shape, field, key),
+                        step: Step::Field { index, field },
+                        created: const { Cell::new(0) },
+                        walk: self.walk,
+                    });
+                    maker.write(&node, out);
+                }
+                _ => self.fill_field_with_care(shape, index, key, wanted, out),
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn fill_field_with_care(&self, shape: &'static Shape, index: u32, key: u64, wanted: &TypeId, out: *mut ()) {
+        // SAFETY: passed on from the caller.
+        unsafe { self.fill(&self.field_ask(shape, index, key), wanted, out) }
     }
 
     /// # Safety
@@ -194,14 +244,19 @@ impl Composer {
     #[inline]
     pub(crate) fn field_ask(&self, shape: &'static Shape, index: u32, key: u64) -> Ask<'_> {
         let field = &shape.fields[index as usize];
-        Ask {
-            ty: field.ty,
-            name: if field.numbered { self.name() } else { &field.name },
-            key: if matches!(shape.kind, Kind::Wrapper) { key } else { hash::child(key, field.name.hash) },
-            step: Step::Field { index, field },
-            walk: self.walk,
-        }
+        let (name, key) = (self.field_name(field), field_key(shape, field, key));
+        Ask { ty: field.ty, name, key, step: Step::Field { index, field }, walk: self.walk }
     }
+
+    #[inline(always)]
+    fn field_name(&self, field: &'static Field) -> &Name {
+        if field.numbered { self.name() } else { &field.name }
+    }
+}
+
+#[inline(always)]
+fn field_key(shape: &Shape, field: &Field, owner_key: u64) -> u64 {
+    if let Kind::Wrapper = shape.kind { owner_key } else { hash::child(owner_key, field.name.hash) }
 }
 
 impl Drop for Composer {

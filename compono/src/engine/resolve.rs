@@ -38,14 +38,10 @@ impl Composer {
     /// Whether it is certain that [`configured`](Self::configured) would have nothing to say.
     #[inline(always)]
     pub(crate) fn is_unconfigured(&self) -> bool {
-        self.state().is_plain() || self.passes_sieve()
-    }
-
-    fn passes_sieve(&self) -> bool {
-        let sieve = &self.state().origin.config.sieve;
-        !(sieve.may_hold(self.name().hash)
-            || sieve.may_hold(type_map::bits(&self.ty.id))
-            || matches!(self.step, Step::Field { field, .. } if field.numbered && sieve.may_hold(field.name.hash)))
+        let state = self.state();
+        state.is_plain()
+            || state.ignores(self.name(), self.ty)
+                && !matches!(self.step, Step::Field { field, .. } if field.numbered && !state.ignores(&field.name, self.ty))
     }
 
     pub(crate) fn configured(&mut self) -> Answer {

@@ -5,12 +5,14 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::config::Config;
-use super::describe::Type;
+use super::describe::{Field, Type};
 use super::hints::Sightings;
+use super::name::Name;
 use super::recursion::Graph;
 use super::seed::hash;
 use super::shares::Shares;
 use super::test_info::TestInfo;
+use super::type_map;
 use super::values::unique::{IdSet, Pools};
 
 /// The part of a composer that may cross threads: enough for a double to compose its answers.
@@ -83,6 +85,18 @@ impl State {
     #[inline(always)]
     pub(crate) fn is_plain(&self) -> bool {
         self.plain.get()
+    }
+
+    /// Whether it is certain that nothing is configured for this name or for this type.
+    #[inline]
+    pub(super) fn ignores(&self, name: &Name, ty: &Type) -> bool {
+        let sieve = &self.origin.config.sieve;
+        !sieve.may_hold(name.hash) && !sieve.may_hold(type_map::bits(&ty.id))
+    }
+
+    #[inline(always)]
+    pub(super) fn ignores_field(&self, field: &Field) -> bool {
+        self.is_plain() || !field.numbered && self.ignores(&field.name, field.ty)
     }
 
     /// Starts on a value that is no part of another.

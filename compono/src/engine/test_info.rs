@@ -91,7 +91,10 @@ impl TestInfo {
     /// A number for the next double that stands alone.
     #[inline]
     pub(crate) fn next_double(&self) -> u64 {
-        self.doubles.fetch_add(1, Relaxed)
+        // Only the test's own thread counts these.
+        let number = self.doubles.load(Relaxed);
+        self.doubles.store(number + 1, Relaxed);
+        number
     }
 
     /// The seed of the next composer that has none pinned.

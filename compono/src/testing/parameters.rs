@@ -9,7 +9,6 @@ use super::run::Run;
 use crate::engine::describe::{Kind, Type};
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::frame::{Step, request};
-use crate::engine::name::Name;
 use crate::engine::probe::AsDebug;
 use crate::engine::shares::{Content, Offer, Served, Share, View, cloning, own};
 use crate::engine::{lock, text};
@@ -69,8 +68,27 @@ impl Run {
         }
     }
 
-    fn declare_own(&self, share: Rc<Share>, ty: &'static Type, view: View) -> Rc<Share> {
-        self.declare(&share, ty.id, (ty.name)(), view);
+    fn force(&self, share: &Share) -> Rc<dyn Any> {
+        self.composer().force(share).expect("a parameter is not taken while it is being made")
+    }
+
+    fn declare_all(&self, share: &Rc<Share>, served: &[&[Served]]) {
+        for served in served.iter().copied().flatten() {
+            self.declare(share, served.id, (served.name)(), Rc::new(served.view));
+        }
+    }
+
+    fn declare_own(
+        &self,
+        name: &'static str,
+        by_name: bool,
+        ty: &'static Type,
+        make: fn(&Composer, &'static str, bool, &'static Type) -> Box<dyn Any>,
+        view: fn(&dyn Any) -> Box<dyn Any>,
+    ) -> Rc<Share> {
+        let content = Content::Pending(Box::new(move |c| make(c, name, by_name, ty).into()));
+        let share = Share::new(Some(name), by_name, content);
+        self.declare(&share, ty.id, (ty.name)(), Rc::new(view));
         if share.by_name || ty.kind() == Kind::Double || holds_trait_object(ty) {
             self.composer().watch(&share);
         }
@@ -115,9 +133,7 @@ impl<T: 'static> Shared<'_, T> {
 
     /// A clone of the value, which is made now if nothing needed it before.
     pub fn get(&self) -> T {
-        (self.clone_of)(
-            &*self.run.composer().force(&self.share).expect("a parameter is not taken while it is being made"),
-        )
+        (self.clone_of)(&*self.run.force(&self.share))
     }
 
     /// Shares `value`, in place of a composed one. Call it before anything asks for the type.
@@ -153,15 +169,17 @@ impl<T: 'static> Shared<'_, T> {
 
     #[doc(hidden)]
     pub fn __serving_all(self, served: &[&[Served]]) -> Self {
-        for served in served.iter().copied().flatten() {
-            self.run.declare(&self.share, served.id, (served.name)(), Rc::new(served.view));
-        }
+        self.run.declare_all(&self.share, served);
         self
     }
 }
 
 fn compose_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> T {
-    c.named(name, ty, Step::Shared { by_name }, None)
+    request!(c, @fill_named(name = name, ty = ty, step = Step::Shared { by_name }))
+}
+
+fn boxed_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> Box<dyn Any> {
+    Box::new(compose_shared::<T>(c, name, by_name, ty))
 }
 
 impl<T> Debug for Shared<'_, T> {
@@ -174,8 +192,7 @@ impl<T> Debug for Shared<'_, T> {
 #[doc(hidden)]
 impl Run {
     pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, debug: AsDebug<T>) -> T {
-        let (c, hashed) = (self.composer(), Name::new(name));
-        let value = request!(c, c.named_ask(&hashed, ty, Step::Parameter, None));
+        let value = request!(self.composer(), @fill_named(name = name, ty = ty, step = Step::Parameter));
         if let Some(debug) = debug {
             self.show(name, debug(&value));
         }
@@ -189,8 +206,7 @@ impl Run {
     }
 
     pub fn __share<T: Shareable>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
-        let content = Content::Pending(Box::new(move |c| Rc::new(compose_shared::<T>(c, name, by_name, ty))));
-        let share = self.declare_own(Share::new(Some(name), by_name, content), ty, Rc::new(cloning::<T>));
+        let share = self.declare_own(name, by_name, ty, boxed_shared::<T>, cloning::<T>);
         Shared { run: self, share, ty, clone_of: own::<T> }
     }
 

@@ -10,6 +10,7 @@ use super::unique::Pool;
 use crate::engine::describe::{Kind, Shape};
 use crate::engine::error::ErrorKind;
 use crate::engine::seed::hash;
+use crate::engine::state::State;
 use crate::{Composer, Generate};
 
 /// A wide id is a keyed shuffle of the ordinal of its `create` call and a slot that is unique in that call.
@@ -19,68 +20,36 @@ const WIDE_ID_MASK: u64 = (1 << 52) - 1;
 impl Composer {
     /// A number from 1 to `most`. In the keys of a set that ran out of those, one from a wider range that
     /// in the end takes in every value of `bits` bits.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn small(&self, most: u64, bits: u32) -> u64 {
         match self.state().widening.get() {
             0 => 1 + hash::below(self.key, most),
-            level => self.widened(most, bits, level),
+            level => widened(self.key, most, bits, level),
         }
     }
 
     /// Like [`small`](Self::small), but never the same twice until the pool is used up.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pooled(&self, pool: &Pool, bits: u32) -> u64 {
         match self.state().widening.get() {
             0 => pool.draw(self.key),
-            level => self.widened(pool.size as u64, bits, level),
+            level => widened(self.key, pool.size as u64, bits, level),
         }
     }
 
-    fn widened(&self, most: u64, bits: u32, level: u32) -> u64 {
-        let span = u128::from(most) << (2 * level).min(64);
-        let positive = (1_u64 << (bits - 1)) - 1;
-        match span / 4 < u128::from(positive) || bits >= 32 {
-            true => 1 + hash::below(self.key, span.min(u128::from(positive)) as u64),
-            false => self.key >> (64 - bits),
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     fn narrow(&self, pool: &Pool) -> u64 {
-        if !self.name().is_id {
-            return self.pooled(pool, 32);
-        }
-        let wish = (self.key >> 33) as u32;
-        let mut ids = self.state().lasting_ids.borrow_mut();
-        loop {
-            if let id @ 1.. = ids.take(1, wish, u32::MAX >> 1) {
-                return id as u64;
-            }
-        }
+        if self.name().is_id { narrow_id(self.state(), self.key) } else { self.pooled(pool, 32) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn wide(&self) -> u64 {
         let state = self.state();
-        if !self.name().is_id {
-            return self.pooled(&state.origin.pools.integers, 53);
-        }
-        let (wish, mask) = ((self.key >> (64 - SLOT_BITS)) as u32, (1 << SLOT_BITS) - 1);
-        let ordinal = state.ordinal.get();
-        let slot = match ordinal {
-            // The top bit keeps these apart from narrow ids.
-            0 => state.lasting_ids.borrow_mut().take(1, wish | 1 << 31, mask) & mask,
-            _ => state.recent_ids.borrow_mut().take(ordinal as u32 | 1 << 31, wish, mask),
-        };
-        // Each step is a bijection on 52 bits.
-        let mut id = ((ordinal << SLOT_BITS | slot as u64) ^ state.key) & WIDE_ID_MASK;
-        id = id.wrapping_mul(hash::SPREAD) & WIDE_ID_MASK;
-        id = (id ^ id >> 26).wrapping_mul(hash::SPREAD) & WIDE_ID_MASK;
-        1 + (id ^ id >> 26)
+        if self.name().is_id { wide_id(state, self.key) } else { self.pooled(&state.origin.pools.integers, 53) }
     }
 
     /// Quarters are exact in binary and in decimal, so sums and JSON keep them.
-    #[inline]
+    #[inline(always)]
     fn float(&self) -> f64 {
         self.pooled(&self.state().origin.pools.floats, 32) as f64 / 4.0
     }
@@ -89,6 +58,39 @@ impl Composer {
         let offset = self.small(26, 32) as u32 - 1;
         char::from_u32(offset.wrapping_add('a' as u32) % 0x11_0000).unwrap_or('a')
     }
+}
+
+fn widened(key: u64, most: u64, bits: u32, level: u32) -> u64 {
+    let span = u128::from(most) << (2 * level).min(64);
+    let positive = (1_u64 << (bits - 1)) - 1;
+    match span / 4 < u128::from(positive) || bits >= 32 {
+        true => 1 + hash::below(key, span.min(u128::from(positive)) as u64),
+        false => key >> (64 - bits),
+    }
+}
+
+fn narrow_id(state: &State, key: u64) -> u64 {
+    let mut ids = state.lasting_ids.borrow_mut();
+    loop {
+        if let id @ 1.. = ids.take(1, (key >> 33) as u32, u32::MAX >> 1) {
+            return id as u64;
+        }
+    }
+}
+
+fn wide_id(state: &State, key: u64) -> u64 {
+    let (wish, mask) = ((key >> (64 - SLOT_BITS)) as u32, (1 << SLOT_BITS) - 1);
+    let ordinal = state.ordinal.get();
+    let slot = match ordinal {
+        // The top bit keeps these apart from narrow ids.
+        0 => state.lasting_ids.borrow_mut().take(1, wish | 1 << 31, mask) & mask,
+        _ => state.recent_ids.borrow_mut().take(ordinal as u32 | 1 << 31, wish, mask),
+    };
+    // Each step is a bijection on 52 bits.
+    let mut id = ((ordinal << SLOT_BITS | slot as u64) ^ state.key) & WIDE_ID_MASK;
+    id = id.wrapping_mul(hash::SPREAD) & WIDE_ID_MASK;
+    id = (id ^ id >> 26).wrapping_mul(hash::SPREAD) & WIDE_ID_MASK;
+    1 + (id ^ id >> 26)
 }
 
 // Below 32 bits, the limit is the square root of the type's maximum.
