@@ -27,6 +27,8 @@ mod doubles;
 mod engine;
 mod integrations;
 mod macros;
+#[cfg(all(doctest, feature = "fake", feature = "serde"))]
+mod manual;
 mod testing;
 
 #[doc(hidden)]
