@@ -6,7 +6,7 @@ use syn::{Fields, Member};
 
 use super::bounds;
 use super::parse::{Body, Field, FieldOption, Model, Record};
-use crate::describe::describe;
+use crate::describe::describe_in_const;
 use crate::field::member_name;
 use crate::runtime::local;
 use crate::syntax::{Expr, first_span, unraw};
@@ -16,8 +16,8 @@ pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
     let Writer { c, shape, key, .. } = writer.clone();
     let mut variant_table = Vec::new();
     let (kind, body) = match &model.body {
-        Body::Constructed(factory) => {
-            (quote!(Constructed), quote_spanned!(first_span(factory)=> __constructed(#c, #factory)))
+        Body::Constructed(factory, span) => {
+            (quote!(Constructed), quote_spanned!(*span=> __constructed::<Self, _>(#c, #factory)))
         }
         Body::Struct(record) => {
             let is_newtype = matches!(record.style, Fields::Unnamed(fields) if fields.unnamed.len() == 1);
@@ -117,7 +117,7 @@ impl Writer {
 
     fn field(&mut self, field: &Field<'_>, in_variant: bool) -> TokenStream {
         let (name, ty, index) = (member_name(&field.member), field.ty, Literal::usize_unsuffixed(self.table.len()));
-        let description = if field.is_composed() { describe(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
+        let description = if field.is_composed() { describe_in_const(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
         self.table.push(quote!(__field(#name, #description)));
         let Writer { c, shape, key, .. } = &*self;
         let Some(option) = &field.option else {

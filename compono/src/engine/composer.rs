@@ -8,7 +8,7 @@ use super::config::Builder;
 use super::describe::{Shape, Type};
 use super::erased::unbox;
 use super::error::Error;
-use super::frame::{Ask, Composer, Step};
+use super::frame::{Ask, Composer, Step, request};
 use super::name::Name;
 use super::seed::hash;
 
@@ -90,21 +90,11 @@ impl Composer {
     /// ```
     #[track_caller]
     pub fn create_named<T: Compose>(&self, name: &'static str) -> T {
-        self.named(name, T::TYPE, Step::Parameter, Some(Location::caller()))
-    }
-
-    pub(crate) fn named<T: 'static>(
-        &self,
-        name: &'static str,
-        ty: &'static Type,
-        step: Step,
-        asked_at: Option<&'static Location<'static>>,
-    ) -> T {
         let name = Name::new(name);
-        self.request(self.named_ask(&name, ty, step, asked_at))
+        request!(self, self.named_ask(&name, T::TYPE, Step::Parameter, Some(Location::caller())))
     }
 
-    fn named_ask<'a>(
+    pub(super) fn named_ask<'a>(
         &self,
         name: &'a Name,
         ty: &'static Type,
@@ -131,7 +121,7 @@ impl Composer {
     /// Composes the value inside a wrapper.
     #[inline]
     pub(crate) fn inner<T: 'static>(&self, ty: &'static Type) -> T {
-        self.request(self.inner_ask(ty))
+        request!(self, self.inner_ask(ty))
     }
 
     #[inline]
@@ -142,13 +132,22 @@ impl Composer {
     /// Composes item `index` of `of`.
     #[inline]
     pub(crate) fn item<T: 'static>(&self, ty: &'static Type, index: usize, of: usize) -> T {
-        self.keyed_item(ty, index, of, hash::nth(self.key, index as u64))
+        request!(self, self.indexed_ask(ty, index, of))
     }
 
     #[inline]
     pub(crate) fn keyed_item<T: 'static>(&self, ty: &'static Type, index: usize, of: usize, key: u64) -> T {
-        let step = Step::Item { index: index as u32, of: of as u32 };
-        self.request(Ask { ty, name: self.name(), key, step, walk: self.walk })
+        request!(self, self.item_ask(ty, index, of, key))
+    }
+
+    #[inline]
+    fn indexed_ask(&self, ty: &'static Type, index: usize, of: usize) -> Ask<'_> {
+        self.item_ask(ty, index, of, hash::nth(self.key, index as u64))
+    }
+
+    #[inline(always)]
+    fn item_ask(&self, ty: &'static Type, index: usize, of: usize, key: u64) -> Ask<'_> {
+        Ask { ty, name: self.name(), key, step: Step::Item { index: index as u32, of: of as u32 }, walk: self.walk }
     }
 
     /// This node, then each one above it, without the root.
@@ -163,7 +162,7 @@ impl Composer {
     #[track_caller]
     #[inline]
     pub fn __create<T: 'static>(&self, ty: &'static Type) -> T {
-        self.request(self.next_ask(ty, Location::caller()))
+        request!(self, self.next_ask(ty, Location::caller()))
     }
 
     #[track_caller]
@@ -175,9 +174,9 @@ impl Composer {
     }
 
     /// Composes a field of a struct.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __field<T: 'static>(&self, shape: &'static Shape, index: u32) -> T {
-        self.request(self.field_ask(shape, index, self.key))
+        request!(self, @fill_field(shape = shape, index = index, key = self.key))
     }
 
     /// Chooses a variant: its index, and the key of its fields.
@@ -194,9 +193,9 @@ impl Composer {
     }
 
     /// Composes a field of the variant that has this key.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __variant_field<T: 'static>(&self, shape: &'static Shape, index: u32, key: u64) -> T {
-        self.request(self.field_ask(shape, index, key))
+        request!(self, @fill_field(shape = shape, index = index, key = key))
     }
 
     pub fn __key(&self) -> u64 {

@@ -2,14 +2,13 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
-use std::marker::PhantomData;
 use std::panic::resume_unwind;
 use std::rc::Rc;
 
 use super::run::Run;
 use crate::engine::describe::{Kind, Type};
 use crate::engine::error::{Error, ErrorKind};
-use crate::engine::frame::Step;
+use crate::engine::frame::{Step, request};
 use crate::engine::probe::AsDebug;
 use crate::engine::shares::{Content, Offer, Served, Share, View, cloning, own};
 use crate::engine::{lock, text};
@@ -69,8 +68,27 @@ impl Run {
         }
     }
 
-    fn declare_own(&self, share: Rc<Share>, ty: &'static Type, view: View) -> Rc<Share> {
-        self.declare(&share, ty.id, (ty.name)(), view);
+    fn force(&self, share: &Share) -> Rc<dyn Any> {
+        self.composer().force(share).expect("a parameter is not taken while it is being made")
+    }
+
+    fn declare_all(&self, share: &Rc<Share>, served: &[&[Served]]) {
+        for served in served.iter().copied().flatten() {
+            self.declare(share, served.id, (served.name)(), Rc::new(served.view));
+        }
+    }
+
+    fn declare_own(
+        &self,
+        name: &'static str,
+        by_name: bool,
+        ty: &'static Type,
+        make: fn(&Composer, &'static str, bool, &'static Type) -> Box<dyn Any>,
+        view: fn(&dyn Any) -> Box<dyn Any>,
+    ) -> Rc<Share> {
+        let content = Content::Pending(Box::new(move |c| make(c, name, by_name, ty).into()));
+        let share = Share::new(Some(name), by_name, content);
+        self.declare(&share, ty.id, (ty.name)(), Rc::new(view));
         if share.by_name || ty.kind() == Kind::Double || holds_trait_object(ty) {
             self.composer().watch(&share);
         }
@@ -83,19 +101,31 @@ fn holds_trait_object(ty: &Type) -> bool {
     (ty.name)().split('<').skip(1).take(2).any(|argument| argument.starts_with("dyn "))
 }
 
+/// `Clone`, with advice for a type that is not.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be shared, as it is not `Clone`",
+    label = "every request gets a clone of this",
+    note = "derive `Clone` for it, or share an `Arc<{Self}>`"
+)]
+pub trait Shareable: Clone + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + 'static> Shareable for T {}
+
 /// A shared parameter, from [`Run::share`].
 pub struct Shared<'a, T> {
     run: &'a Run,
     share: Rc<Share>,
     ty: &'static Type,
-    value: PhantomData<fn() -> T>,
+    clone_of: fn(&dyn Any) -> T,
 }
 
-impl<T: Clone + 'static> Shared<'_, T> {
+impl<T: 'static> Shared<'_, T> {
     /// Also serves requests for `U`, such as a pointer to a trait object.
     #[must_use]
     pub fn serving<U: 'static>(self, convert: fn(T) -> U) -> Self {
-        let view = move |value: &dyn Any| Box::new(convert(own::<T>(value))) as Box<dyn Any>;
+        let clone_of = self.clone_of;
+        let view = move |value: &dyn Any| Box::new(convert(clone_of(value))) as Box<dyn Any>;
         self.run.declare(&self.share, TypeId::of::<U>(), type_name::<U>(), Rc::new(view));
         self.run.composer().watch(&self.share);
         self
@@ -103,12 +133,12 @@ impl<T: Clone + 'static> Shared<'_, T> {
 
     /// A clone of the value, which is made now if nothing needed it before.
     pub fn get(&self) -> T {
-        own(&*self.run.composer().force(&self.share).expect("a parameter is not taken while it is being made"))
+        (self.clone_of)(&*self.run.force(&self.share))
     }
 
     /// Shares `value`, in place of a composed one. Call it before anything asks for the type.
     pub fn give(&self, value: T) -> T {
-        self.share.content.replace(Content::Ready(Rc::new(value.clone())));
+        self.share.content.replace(Content::Ready(Rc::new((self.clone_of)(&value))));
         value
     }
 
@@ -139,15 +169,17 @@ impl<T: Clone + 'static> Shared<'_, T> {
 
     #[doc(hidden)]
     pub fn __serving_all(self, served: &[&[Served]]) -> Self {
-        for served in served.iter().copied().flatten() {
-            self.run.declare(&self.share, served.id, (served.name)(), Rc::new(served.view));
-        }
+        self.run.declare_all(&self.share, served);
         self
     }
 }
 
 fn compose_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> T {
-    c.named(name, ty, Step::Shared { by_name }, None)
+    request!(c, @fill_named(name = name, ty = ty, step = Step::Shared { by_name }))
+}
+
+fn boxed_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> Box<dyn Any> {
+    Box::new(compose_shared::<T>(c, name, by_name, ty))
 }
 
 impl<T> Debug for Shared<'_, T> {
@@ -160,7 +192,7 @@ impl<T> Debug for Shared<'_, T> {
 #[doc(hidden)]
 impl Run {
     pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, debug: AsDebug<T>) -> T {
-        let value = self.composer().named(name, ty, Step::Parameter, None);
+        let value = request!(self.composer(), @fill_named(name = name, ty = ty, step = Step::Parameter));
         if let Some(debug) = debug {
             self.show(name, debug(&value));
         }
@@ -173,12 +205,11 @@ impl Run {
         }
     }
 
-    pub fn __share<T: Clone + 'static>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
+    pub fn __share<T: Shareable>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
         #[cfg(feature = "serde")]
         crate::engine::holders::note::<T>();
-        let content = Content::Pending(Box::new(move |c| Rc::new(compose_shared::<T>(c, name, by_name, ty))));
-        let share = self.declare_own(Share::new(Some(name), by_name, content), ty, Rc::new(cloning::<T>));
-        Shared { run: self, share, ty, value: PhantomData }
+        let share = self.declare_own(name, by_name, ty, boxed_shared::<T>, cloning::<T>);
+        Shared { run: self, share, ty, clone_of: own::<T> }
     }
 
     /// Which `#[case]` attribute to take values from; past the last for a row from the source.
