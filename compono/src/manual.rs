@@ -15,6 +15,7 @@ pages! {
     foreign_types: "docs/foreign-types.md",
     profiles: "docs/profiles.md",
     realistic: "docs/realistic.md",
+    serde: "docs/serde.md",
     tables: "docs/tables.md",
     tests: "docs/tests.md",
     values: "docs/values.md",

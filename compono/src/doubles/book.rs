@@ -136,7 +136,7 @@ impl Book {
         method.calls += 1;
         pages.calls += 1;
         // SAFETY: it lives, unchanged, as long as the book.
-        let rule = if let Some(latest) = latest { Some(unsafe { &*latest }) } else { None };
+        let rule = latest.map(|latest| unsafe { &*latest });
         Opening { ordinal, rule, keeps: pages.calls <= pages.keep, strict: pages.strict }
     }
 

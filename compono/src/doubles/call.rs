@@ -60,7 +60,8 @@ pub fn without_receiver<R>(label: &'static str) -> R {
 }
 
 fn compose_answer<T: 'static>(c: &Composer, name: &'static str, ty: &'static Type) -> T {
-    request!(c, @fill_named(name = name, ty = ty, step = Step::Parameter))
+    let step = Step::Parameter;
+    request!(c, @fill_named(name, ty, step))
 }
 
 fn unsupported_message(label: &str, why: &str) -> String {

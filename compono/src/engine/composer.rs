@@ -176,7 +176,8 @@ impl Composer {
     /// Composes a field of a struct.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __field<T: 'static>(&self, shape: &'static Shape, index: u32) -> T {
-        request!(self, @fill_field(shape = shape, index = index, key = self.key))
+        let key = self.key;
+        request!(self, @fill_field(shape, index, key))
     }
 
     /// Chooses a variant: its index, and the key of its fields.
@@ -195,7 +196,7 @@ impl Composer {
     /// Composes a field of the variant that has this key.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn __variant_field<T: 'static>(&self, shape: &'static Shape, index: u32, key: u64) -> T {
-        request!(self, @fill_field(shape = shape, index = index, key = key))
+        request!(self, @fill_field(shape, index, key))
     }
 
     pub fn __key(&self) -> u64 {

@@ -82,20 +82,19 @@ pub(crate) struct Ask<'a> {
 
 /// [`Composer::request`], written out where one more function for each `T` would cost build time.
 macro_rules! request {
-    ($node:expr, @$fill:ident($($name:ident = $argument:expr),*)) => {{
-        $(let $name = $argument;)*
-        let node = $node;
+    ($node:ident, @$fill:ident($($argument:ident),*)) => {{
         let mut slot = $crate::engine::erased::Slot::<T> { empty: () };
         #[allow(unsafe_code)]
         // SAFETY: the slot is for a `T`, and is read only once it has been filled.
         unsafe {
-            node.$fill($($name,)* const { &std::any::TypeId::of::<T>() }, &raw mut slot as *mut ());
+            $node.$fill($($argument,)* const { &std::any::TypeId::of::<T>() }, &raw mut slot as *mut ());
             std::ptr::read(&raw const slot as *const T)
         }
     }};
-    ($node:expr, $ask:expr) => {
-        request!($node, @fill(ask = &$ask))
-    };
+    ($node:ident, $ask:expr) => {{
+        let ask = &$ask;
+        request!($node, @fill(ask))
+    }};
 }
 pub(crate) use request;
 

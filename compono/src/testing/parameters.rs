@@ -175,7 +175,8 @@ impl<T: 'static> Shared<'_, T> {
 }
 
 fn compose_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> T {
-    request!(c, @fill_named(name = name, ty = ty, step = Step::Shared { by_name }))
+    let step = Step::Shared { by_name };
+    request!(c, @fill_named(name, ty, step))
 }
 
 fn boxed_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty: &'static Type) -> Box<dyn Any> {
@@ -192,7 +193,8 @@ impl<T> Debug for Shared<'_, T> {
 #[doc(hidden)]
 impl Run {
     pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, debug: AsDebug<T>) -> T {
-        let value = request!(self.composer(), @fill_named(name = name, ty = ty, step = Step::Parameter));
+        let (c, step) = (self.composer(), Step::Parameter);
+        let value = request!(c, @fill_named(name, ty, step));
         if let Some(debug) = debug {
             self.show(name, debug(&value));
         }

@@ -66,7 +66,7 @@ fn a_profile_cycle_shows_its_loop() {
         b.profile(first);
     }
     fn with_data(level: u32) -> impl Fn(&mut Builder) {
-        move |b| _ = b.profile(Box::new(with_data(level + 1)) as Box<dyn Fn(&mut Builder)>)
+        move |b| _ = b.seed(level.into()).profile(Box::new(with_data(level + 1)) as Box<dyn Fn(&mut Builder)>)
     }
 
     let error = Composer::builder().profile(first).try_build().unwrap_err();

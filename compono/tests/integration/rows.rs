@@ -58,7 +58,7 @@ fn cases_of_literals(#[case] text: String, #[case] length: usize) {
     assert_eq!(text.len(), length);
 }
 
-#[compose(rows = "a,b".to_owned().split(',').map(|text| Rc::new(text.to_owned())))]
+#[compose(rows = "A,B".to_lowercase().split(',').map(|text| Rc::new(text.to_owned())))]
 fn rows_need_not_be_send(#[case] text: Rc<String>) {
     assert_eq!(text.len(), 1);
 }

@@ -169,7 +169,7 @@ fn a_default_body_runs_until_it_has_a_rule(greeter: GreeterDouble) {
 trait Clashing {
     fn on(&self, event: u8) -> u8;
     fn verify(&self, token: &str) -> bool;
-    fn new(&self) -> u8;
+    fn strict(&self) -> u8;
     fn r#type(&self) -> u8;
 }
 
