@@ -147,6 +147,9 @@ impl Arranger<'_> {
             declared.extend(quote!(.with(|#value| { #(#assignments)* })));
         }
         self.statement(parameter, &quote!(let #share = #declared;));
+        if cfg!(feature = "serde") {
+            self.statement(parameter, &quote!(__Probe::<#ty>::NOTE_HOLDERS();));
+        }
     }
 
     fn bind(&mut self, at: usize) {

@@ -4,6 +4,7 @@
 use std::alloc::{Layout, dealloc};
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
+use std::fmt;
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, transmute};
 use std::rc::Rc;
@@ -64,6 +65,31 @@ impl<'a> AnyMut<'a> {
         unsafe { &mut *self.value.cast() }
     }
 }
+
+/// A value and its `Debug::fmt`, from [`formatted!`].
+pub(crate) struct Formatted(pub(crate) *const (), pub(crate) fn(*const (), &mut fmt::Formatter<'_>) -> fmt::Result);
+
+impl fmt::Debug for Formatted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1(self.0, f)
+    }
+}
+
+/// Lends a `&T` as `&dyn Debug`, given `T`'s `Debug::fmt`.
+macro_rules! formatted {
+    ($value:expr, $format:expr) => {
+        &$crate::engine::erased::Formatted($value as *const T as *const (), {
+            type Format<Value> = fn(Value, &mut std::fmt::Formatter<'_>) -> std::fmt::Result;
+            let format: fn(&T, &mut std::fmt::Formatter<'_>) -> std::fmt::Result = $format;
+            #[allow(unsafe_code)]
+            // SAFETY: references and pointers are passed alike, and this one gets only the `T` beside it.
+            unsafe {
+                std::mem::transmute::<Format<&T>, Format<*const ()>>(format)
+            }
+        })
+    };
+}
+pub(crate) use formatted;
 
 /// `MaybeUninit` without methods, each of which would be compiled again for every composed type.
 #[repr(C)]

@@ -3,7 +3,7 @@
 //! An inherent item wins over a trait's, but only where its bounds hold. So `Probe::<T>::X` is the
 //! inherent `X` for types that qualify, and [`Fallback`]'s for all others.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 use super::compose::{Compose, Container, container};
@@ -13,8 +13,8 @@ use super::shares::Served;
 /// Asks about `T`.
 pub struct Probe<T: ?Sized>(PhantomData<T>);
 
-/// Views a value as `Debug`.
-pub type AsDebug<T> = Option<fn(&T) -> &dyn Debug>;
+/// A type's `Debug::fmt`. Unlike `&dyn Debug` it needs no vtable, which would cost build time for every parameter's type.
+pub type AsDebug<T> = Option<fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result>;
 
 impl<T: ?Sized + 'static> Probe<T> {
     /// `T`, to be supplied by configuration or by a field's option.
@@ -36,7 +36,7 @@ impl<T: Container> Probe<T> {
 
 impl<T: Debug> Probe<T> {
     /// How to show a `T`.
-    pub const DEBUG: AsDebug<T> = Some(|value| value);
+    pub const DEBUG: AsDebug<T> = Some(T::fmt);
 }
 
 /// What [`Probe`] answers for types that do not qualify.
@@ -46,6 +46,7 @@ pub trait Fallback<T: ?Sized + 'static> {
     const CONTAINER: &'static Type = Probe::<T>::LOOKUP;
     const SERDE: &'static Type = Probe::<T>::LOOKUP;
     const SERDE_DEBUG: &'static Type = Probe::<T>::LOOKUP;
+    const NOTE_HOLDERS: fn() = nothing;
     const DEBUG: AsDebug<T> = None;
     const SERVED: &'static [&'static [Served]] = &[];
 
@@ -57,6 +58,8 @@ pub trait Fallback<T: ?Sized + 'static> {
 }
 
 impl<T: ?Sized + 'static> Fallback<T> for Probe<T> {}
+
+fn nothing() {}
 
 /// A type that is not `Compose`, but that an integration can make with no configuration.
 #[diagnostic::on_unimplemented(

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::run::Run;
 use crate::engine::describe::{Kind, Type};
+use crate::engine::erased::formatted;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::frame::{Step, request};
 use crate::engine::probe::AsDebug;
@@ -52,6 +53,8 @@ impl Run {
     /// }).unwrap();
     /// ```
     pub fn share<T: Compose + Clone>(&self, name: &'static str, by_name: bool) -> Shared<'_, T> {
+        #[cfg(feature = "serde")]
+        crate::engine::holders::note::<T>();
         self.__share(name, by_name, T::TYPE)
     }
 
@@ -196,20 +199,18 @@ impl Run {
         let (c, step) = (self.composer(), Step::Parameter);
         let value = request!(c, @fill_named(name, ty, step));
         if let Some(debug) = debug {
-            self.show(name, debug(&value));
+            self.show(name, formatted!(&value, debug));
         }
         value
     }
 
     pub fn __show<T>(&self, name: &'static str, value: &T, debug: AsDebug<T>) {
         if let Some(debug) = debug {
-            self.show(name, debug(value));
+            self.show(name, formatted!(value, debug));
         }
     }
 
     pub fn __share<T: Shareable>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
-        #[cfg(feature = "serde")]
-        crate::engine::holders::note::<T>();
         let share = self.declare_own(name, by_name, ty, boxed_shared::<T>, cloning::<T>);
         Shared { run: self, share, ty, clone_of: own::<T> }
     }

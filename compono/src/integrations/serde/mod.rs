@@ -28,6 +28,9 @@ use crate::engine::probe::{Probe, Provided};
 impl<T: DeserializeOwned + 'static> Probe<T> {
     /// `T` by way of `Deserialize`.
     pub const SERDE: &'static Type = &Type::made(|c| compose::<T>(c, None), constructed, &[]);
+
+    /// Lets a shared `T` be found inside options and pointers. Other types are spared its build time.
+    pub const NOTE_HOLDERS: fn() = crate::engine::holders::note::<T>;
 }
 
 impl<T: DeserializeOwned + Debug + 'static> Probe<T> {
