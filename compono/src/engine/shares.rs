@@ -150,6 +150,12 @@ impl Composer {
     }
 
     /// Gives a clone of `value` to later requests for `T` by a field or argument of this name.
+    ///
+    /// ```
+    /// let c = compono::Composer::new();
+    /// c.share_by_name("port", 8080_u16);
+    /// assert_eq!(c.create_named::<Option<u16>>("port"), Some(8080));
+    /// ```
     pub fn share_by_name<T: Clone + 'static>(&self, name: &'static str, value: T) {
         self.share_value(Some(name), value);
     }

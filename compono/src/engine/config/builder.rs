@@ -74,6 +74,11 @@ impl Builder {
     }
 
     /// Makes every `T` with a factory that may fail. Its error becomes the [`Error`]'s source.
+    ///
+    /// ```
+    /// let c = compono::Composer::builder().try_register(|_| "eighty".parse::<u16>()).build();
+    /// assert!(c.try_create::<u16>().unwrap_err().to_string().contains("invalid digit"));
+    /// ```
     #[track_caller]
     pub fn try_register<T: 'static, E: Into<BoxError>>(
         &mut self,
@@ -87,6 +92,15 @@ impl Builder {
     }
 
     /// Registers `factory` in place of any other registration of `T`. The last `replace` wins.
+    ///
+    /// ```
+    /// fn base(b: &mut compono::Builder) {
+    ///     b.register(|_| 80_u16);
+    /// }
+    ///
+    /// let c = compono::Composer::builder().replace(|_| 443_u16).profile(base).build();
+    /// assert_eq!(c.create::<u16>(), 443);
+    /// ```
     #[track_caller]
     pub fn replace<T: 'static>(&mut self, factory: impl Fn(&Composer) -> T + Send + Sync + 'static) -> &mut Builder {
         self.register(factory);
@@ -156,6 +170,15 @@ impl Builder {
     }
 
     /// Sets how many items the collection in one field holds.
+    ///
+    /// ```
+    /// # use compono::{Compose, Composer, field};
+    /// #[derive(Compose)]
+    /// struct Basket { items: Vec<String>, coupons: Vec<String> }
+    ///
+    /// let basket: Basket = Composer::builder().collection_size_of(field!(Basket.coupons), 0).build().create();
+    /// assert_eq!((basket.items.len(), basket.coupons.len()), (3, 0));
+    /// ```
     #[track_caller]
     pub fn collection_size_of<T: 'static>(&mut self, field: FieldRef<T>, size: usize) -> &mut Builder {
         self.add::<T>(Target::FieldSize(field.owner, field.name_hash()), field.label, Action::Size(size))
@@ -180,6 +203,11 @@ impl Builder {
     }
 
     /// Builds the composer, or reports every conflict, a broken profile or a malformed variable.
+    ///
+    /// ```
+    /// let error = compono::Composer::builder().seed(1).seed(2).try_build().unwrap_err();
+    /// assert_eq!(error.kind(), compono::ErrorKind::Conflict);
+    /// ```
     pub fn try_build(&self) -> Result<Composer, Error> {
         let env = env::get().map_err(|problem| Error::new(ErrorKind::Environment, HEADLINE, problem.to_owned()))?;
         let config = self.config()?;

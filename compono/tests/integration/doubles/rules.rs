@@ -1,6 +1,7 @@
 //! Rules, answers without one, and verification, on doubles that stand alone.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use compono::{Composer, double};
 
@@ -124,4 +125,38 @@ fn calls_past_those_kept_are_counted_but_never_guessed_at() {
     (0..50).for_each(|id| _ = orders.find(id));
     orders.verify().find().times(50);
     assert_says(panic_of(|| orders.verify().find().when(|id| *id == 20).never()), &["keep_calls"]);
+}
+
+#[test]
+fn values_of_any_size_and_alignment_are_kept_and_dropped_once() {
+    #[derive(Clone, Debug, PartialEq)]
+    #[repr(align(64))]
+    struct Large(Arc<u8>, [u64; 300]);
+    #[derive(Clone)]
+    #[repr(align(32))]
+    struct Empty;
+    macro_rules! wide {
+        ($($name:ident)*) => {
+            #[double]
+            #[allow(clippy::too_many_arguments)]
+            trait Wide {
+                $(fn $name(&self, empty: Empty) -> Arc<u8>;)*
+                fn last(&self, large: &Large, $($name: u64),*) -> Large;
+            }
+        };
+    }
+    wide!(a b c d e f g h i j k l m n o p q r s t);
+
+    let (double, counted) = (WideDouble::new(), Arc::new(1));
+    let large = Large(counted.clone(), [7; 300]);
+    double.on().t().returns(counted.clone());
+    double.on().last().returns(large.clone());
+    for _ in 0..50 {
+        assert_eq!(double.t(Empty), counted);
+        assert_eq!(double.last(&large, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9), large);
+    }
+    double.verify().t().when(|empty| std::ptr::from_ref(empty).is_aligned()).times(50);
+
+    drop((double, large));
+    assert_eq!(Arc::strong_count(&counted), 1);
 }
