@@ -17,7 +17,8 @@ fn main() {
         }
         ["scaling"] => scaling::WORKLOADS.iter().for_each(|(name, size, _)| println!("{name}\t{size}")),
         ["scaling", name, size] => {
-            let (_, _, work) = scaling::WORKLOADS.iter().find(|workload| workload.0 == *name).expect("a workload's name");
+            let (_, _, work) =
+                scaling::WORKLOADS.iter().find(|workload| workload.0 == *name).expect("a workload's name");
             let size = size.parse().expect("a size");
             println!("{}", (0..3).map(|_| measure::nanoseconds(1, &mut || work(size))).fold(f64::MAX, f64::min));
         }

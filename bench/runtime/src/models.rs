@@ -75,6 +75,8 @@ fn against_fake<T: Compose + Dummy<Faker>>(name: &str, profile: fn(&mut Builder)
 pub fn compare() {
     against_fake::<Customer>("Compose seven nested strings", |_| {});
     against_fake::<Order>("Compose an order of strings, numbers, enums and lists", |_| {});
-    against_fake::<Order>("Compose that order under a profile", |b| _ = b.register(|_| 'x').named("currency", |_| 1_u8));
+    against_fake::<Order>("Compose that order under a profile", |b| {
+        _ = b.register(|_| 'x').named("currency", |_| 1_u8)
+    });
     against_fake::<Report>("Compose a report of 16 numbers and a string", |_| {});
 }

@@ -1,4 +1,4 @@
-use compono::{compose, scope, BoxError, Fixture, Fixtures};
+use compono::{BoxError, Fixture, Fixtures, compose, scope};
 
 struct Folder;
 
