@@ -10,7 +10,7 @@ macro_rules! fixtures {
     ($($name:ident: $scope:ident $(needs $needed:ident)?, up $up:expr, down $down:expr;)*) => {$(
         struct $name;
 
-        #[allow(unreachable_code)]
+        #[allow(unreachable_code, clippy::diverging_sub_expression)]
         impl Fixture for $name {
             type Scope = scope::$scope;
 
@@ -18,14 +18,14 @@ macro_rules! fixtures {
                 $(_fixtures.get::<$needed>().await?;)?
                 tokio::time::sleep(Duration::from_millis(1)).await;
                 event(concat!("up ", stringify!($name)));
-                $up;
+                let () = $up;
                 Ok($name)
             }
 
             async fn tear_down(&self) -> Result<(), BoxError> {
                 tokio::time::sleep(Duration::from_millis(1)).await;
                 event(concat!("down ", stringify!($name)));
-                $down;
+                let () = $down;
                 Ok(())
             }
         }
