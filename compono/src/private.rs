@@ -31,19 +31,20 @@ pub mod __doubles {
     pub use std::boxed::Box as __Box;
     pub use std::marker::{PhantomData as __Phantom, Send as __Send, Sync as __Sync};
     pub use std::ops::Fn as __Fn;
-    pub use std::option::Option::Some as __Some;
+    pub use std::option::Option::{None as __None, Some as __Some};
     pub use std::primitive::{bool as __bool, usize as __usize};
 
     pub use super::*;
     pub use crate::doubles::arguments::{
-        KeepCopy as _, KeepNothing as _, KeepShown as _, KeepText as _, NotKept as _, Seen as __Seen,
+        Argument as __Kept, KeepCopy as _, KeepNothing as _, KeepShown as _, KeepText as _, NotKept as _,
+        Seen as __Seen,
     };
     pub use crate::doubles::call::without_receiver as __without_receiver;
     pub use crate::doubles::check::Check as __BaseCheck;
     pub use crate::doubles::handle::Handle as __Handle;
     pub use crate::doubles::neutral::NotNeutral as _;
     pub use crate::doubles::remote::Remote as __Remote;
-    pub use crate::doubles::rule::Rule as __BaseRule;
+    pub use crate::doubles::rule::{Returns as __Returns, Rule as __BaseRule};
 }
 
 #[cfg(feature = "tokio")]

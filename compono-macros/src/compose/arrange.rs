@@ -132,7 +132,7 @@ impl Arranger<'_> {
             Source::Composed => describe(parameter.supply.composed(&parameter.ty)),
             _ => quote!(__Probe::<#ty>::COMPOSE),
         };
-        let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #by_name, #description).__serving_all(__Probe::<#ty>::SERVED));
+        let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #by_name, #description).__serving_all(__Probe::<#ty>::SERVED, __Probe::<#ty>::EXPORT));
         let value = local("__value");
         for served in &sharing.also_as {
             let value = local_at("__value", served);
@@ -238,8 +238,8 @@ impl Arranger<'_> {
 
     /// Adds a statement that exists only where its parameter does.
     fn statement(&mut self, parameter: &Parameter, statement: &TokenStream) {
-        let conditions = parameter.written.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-        self.code.extend(quote!(#(#conditions)* #statement));
+        let conditions = parameter.written.conditions();
+        self.code.extend(quote!(#conditions #statement));
     }
 }
 

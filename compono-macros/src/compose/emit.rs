@@ -180,9 +180,9 @@ fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
 pub(super) fn as_written(test: &Test) -> TokenStream {
     let kept = test.signature.inputs.iter().map(|input| (input, input.ty.as_ref()));
     let inputs = kept.chain(test.parameters.iter().map(|ours| (&ours.written, Some(&ours.ty)))).map(|(input, ty)| {
-        let conditions = input.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let conditions = input.conditions();
         let (pattern, ty) = (input.written_pattern(), ty.into_iter());
-        quote!(#(#conditions)* #pattern #(: #ty)*,)
+        quote!(#conditions #pattern #(: #ty)*,)
     });
     let signature =
         test.signature.with(&test.signature.ident, &inputs.collect::<TokenStream>(), &test.signature.output);

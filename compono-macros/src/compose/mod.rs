@@ -13,7 +13,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Visibility};
 
 use crate::errors::Errors;
-use crate::syntax::Signature;
+use crate::syntax::{Signature, nested_block};
 use attributes::Attributes;
 use options::Options;
 use parameter::Parameter;
@@ -43,7 +43,7 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = Options::parse(options, &mut errors);
     let attributes = Attributes::parse(attributes, &mut errors);
     let parameters = parameter::take(&mut signature, attributes.is_rstest, &mut errors);
-    let test = Test { options, attributes, visibility, signature, parameters, body };
+    let test = Test { options, attributes, visibility, signature, parameters, body: nested_block(body) };
     validate::test(&test, &mut errors);
     match errors.report() {
         None => emit::test(&test),

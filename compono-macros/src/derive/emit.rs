@@ -2,11 +2,11 @@
 
 use proc_macro2::{Delimiter, Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Fields, Member};
+use syn::{Data, Fields, Member};
 
 use super::bounds;
 use super::parse::{Body, Field, FieldOption, Model, Record};
-use crate::describe::describe_in_const;
+use crate::describe::{describe_in_const, is_primitive, parts};
 use crate::field::member_name;
 use crate::runtime::local;
 use crate::syntax::{Expr, first_span, unraw};
@@ -17,7 +17,8 @@ pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
     let mut variant_table = Vec::new();
     let (kind, body) = match &model.body {
         Body::Constructed(factory, span) => {
-            (quote!(Constructed), quote_spanned!(*span=> __constructed::<Self, _>(#c, #factory)))
+            let kind = if holds_only_primitives(&model.input.data) { quote!(Leaf) } else { quote!(Constructed) };
+            (kind, quote_spanned!(*span=> __constructed::<Self, _>(#c, #factory)))
         }
         Body::Struct(record) => {
             let is_newtype = matches!(record.style, Fields::Unnamed(fields) if fields.unnamed.len() == 1);
@@ -54,6 +55,10 @@ pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
             fn generate(#c: &__Composer) -> Self { #body }
         },
     )
+}
+
+fn holds_only_primitives(data: &Data) -> bool {
+    matches!(data, Data::Struct(data) if data.fields.iter().all(|field| is_primitive(&field.ty, &parts(&field.ty))))
 }
 
 /// Stands in after an error, so that the type's uses add none of their own.

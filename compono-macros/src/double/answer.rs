@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Lifetime, Type};
 
+use super::argument::Argument;
 use super::method::{Closures, Method};
 use super::rewrite::Substitution;
 use super::shape::{Wrapper, looks_neutral, ok_type};
@@ -17,7 +18,7 @@ impl Method<'_> {
 
     pub(super) fn is_configurable(&self) -> bool {
         // A default body of an opaque type cannot share a `return` with a rule's value.
-        let keeps_default = self.written.body.is_some() && matches!(self.wrapper, Wrapper::Iterated | Wrapper::Opaque);
+        let keeps_default = self.written.body.is_some() && self.is_opaque;
         self.own().is_some() && self.obstacle.is_none() && !keeps_default
     }
 
@@ -34,9 +35,8 @@ impl Method<'_> {
             }
             (_, Some(_)) => return None,
             (own, None) => {
-                // A type that holds an `impl Trait` cannot be named, and `!` cannot be an argument.
-                let text = self.written_value.to_string();
-                let value = if text.contains("impl ") || text == "!" { quote!(_) } else { self.written_value.clone() };
+                // `!` cannot be an argument.
+                let value = if self.written_value.to_string() == "!" { quote!(_) } else { self.written_value.clone() };
                 let why = self.obstacle;
                 self.wrapped(&match own {
                     Some(own) => quote!(#own.0.unsupported::<#value>(#label, #why)),
@@ -44,10 +44,12 @@ impl Method<'_> {
                 })
             }
         };
-        let names = self.arguments.iter().map(|argument| &argument.name);
-        let (receiver, types) =
-            (written.signature.receiver().into_iter(), self.arguments.iter().map(|argument| &argument.written.ty));
-        let inputs = quote!(#(#receiver,)* #(#names: #types),*);
+        let arguments = self.arguments.iter().map(|Argument { written, name, .. }| {
+            let (conditions, ty) = (written.conditions(), &written.ty);
+            quote!(#conditions #name: #ty)
+        });
+        let receiver = written.signature.receiver().into_iter();
+        let inputs = quote!(#(#receiver,)* #(#arguments),*);
         let head = substitution
             .apply(&written.signature.with(&written.signature.ident, &inputs, &written.signature.output), true);
         let conditions = &written.conditions;
@@ -56,7 +58,7 @@ impl Method<'_> {
 
     fn wrapped(&self, value: &TokenStream) -> TokenStream {
         match self.wrapper {
-            Wrapper::None | Wrapper::Opaque => value.clone(),
+            Wrapper::None => value.clone(),
             Wrapper::Ready => quote!(::core::future::ready({ #value })),
             Wrapper::Boxed => quote!(__Box::pin(::core::future::ready({ #value }))),
             Wrapper::Lazy => quote!(__Box::pin(async move { #value })),
@@ -67,11 +69,7 @@ impl Method<'_> {
     /// Counts the call, finds its rule and tries its closure. Ends in `else`, where there can be a closure.
     fn dispatch(&self, own: &TokenTree) -> TokenStream {
         let (call, f, number, label) = (local("__call"), local("__f"), &self.number, &self.label);
-        let kept = self.arguments.iter().map(|argument| {
-            let (probe, reference) =
-                (if self.closures.is_some() { argument.probe() } else { quote!(()) }, &argument.reference);
-            quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep())
-        });
+        let kept = self.arguments.iter().map(|argument| argument.kept(self.closures.is_some()));
         let mut code =
             quote!(let mut #call = #own.0.call(#number, #label); if #call.keeps { #call.keep([#(#kept),*]) });
         let Some(Closures { condition, answer }) = &self.closures else { return code };
@@ -103,9 +101,11 @@ impl Method<'_> {
         let [answered, unruled] = ["'__answered", "'__unruled"].map(|name| Lifetime::new(name, Span::mixed_site()));
         // The call is over before the default body starts, which may await.
         let ruled = quote!({ #dispatch if #call.is_left_to_default() { break #unruled } else { #stored } });
-        let patterns = self.arguments.iter().map(|argument| argument.written.written_pattern());
-        let names = self.arguments.iter().map(|argument| &argument.name);
-        let bindings = quote!(#(let #patterns = #names;)*);
+        let bindings = self.arguments.iter().map(|Argument { written, name, .. }| {
+            let (conditions, pattern) = (written.conditions(), written.written_pattern());
+            quote!(#conditions let #pattern = #name;)
+        });
+        let bindings: TokenStream = bindings.collect();
         let (value, future) = (local("__value"), local("__future"));
         match self.wrapper {
             Wrapper::Lazy => self.wrapped(&quote!(#unruled: { return #ruled } #bindings (#default).await)),

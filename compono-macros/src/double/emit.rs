@@ -25,7 +25,7 @@ pub(super) fn double(of: &Trait, options: &Options) -> TokenStream {
     );
     let (parameters, clause) =
         (substitution.apply(&generics.parameters, false), substitution.apply(&generics.clause, false));
-    let mut host = Host { ty: ty.clone(), parameters: parameters.clone(), clause: clause.clone(), methods: 0 };
+    let mut host = Host { ty: ty.clone(), parameters: parameters.clone(), clause: clause.clone(), methods: Vec::new() };
 
     let trait_name = options.remote.as_ref().map_or_else(|| of.ident.to_token_stream(), ToTokens::to_token_stream);
     let path = quote!(#trait_name<#(#lifetime_arguments,)* #(#trait_arguments),*>);
@@ -159,6 +159,7 @@ fn is_dyn_compatible(of: &Trait) -> bool {
     let is_dispatched_or_exempt =
         |signature: &Signature| requires_sized(own_bounds(&signature.generics)) || dispatches(signature);
     of.constants.is_empty()
+        && of.types.iter().all(|associated| !mentions(associated.conditions.clone(), "cfg"))
         && !requires_sized(of.supertraits.iter().chain(own_bounds(&of.generics)))
         && of.methods.iter().all(|method| is_dispatched_or_exempt(&method.signature))
 }

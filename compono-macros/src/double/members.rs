@@ -1,13 +1,13 @@
 //! All that one trait adds to a double: its `impl`, and the methods of `on()` and `verify()`.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::method::{Closures, Method};
 use super::parse::{Options, Trait};
 use super::rewrite::Substitution;
 use crate::runtime::local;
-use crate::syntax::attribute_name;
+use crate::syntax::{attribute_name, unraw};
 
 /// The double that a trait is implemented for.
 pub(super) struct Host {
@@ -15,8 +15,8 @@ pub(super) struct Host {
     /// Its generic parameters, each with a comma after it, and its `where` clause.
     pub(super) parameters: TokenStream,
     pub(super) clause: TokenStream,
-    /// How many methods it has so far. Each gets a number, which tells its rule's type from the others'.
-    pub(super) methods: usize,
+    /// The names of its methods so far. Each one's place is its number, which tells its rule's type from the others'.
+    pub(super) methods: Vec<String>,
 }
 
 /// Implements the trait at `path`, whose own lifetime parameters are `lifetimes`.
@@ -28,28 +28,36 @@ pub(super) fn members(
     substitution: &Substitution,
 ) -> TokenStream {
     let (mut implementations, mut on, mut verify, mut closures) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let double = host.ty.clone();
+    let (double, inherited_from) = (host.ty.clone(), host.methods.len());
     for written in &of.methods {
         let (ident, conditions) = (&written.signature.ident, &written.conditions);
-        let method = Method::new(written, of, substitution, options.skip.contains(ident), host.methods);
+        let method = Method::new(written, of, substitution, options.skip.contains(ident), host.methods.len());
         implementations.extend(method.implementation(substitution));
         if method.is_configurable() {
-            host.methods += 1;
-            let (label, value, number) = (&method.label, &method.value, &method.number);
+            let mut name = unraw(ident);
+            let ident = &if host.methods[..inherited_from].contains(&name) {
+                name = format!("{}_{name}", unraw(&of.ident).to_lowercase());
+                Ident::new(&name, ident.span())
+            } else {
+                ident.clone()
+            };
+            host.methods.push(name);
+            let (label, value, number) = (&method.label, &method.declared_value, &method.number);
             on.push(quote!(#conditions pub fn #ident(&self) -> __Rule<'__d, #double, #value, #number> { __Rule(self.0.0.rule(#number), self.0) }));
             verify.push(quote!(#conditions pub fn #ident(&self) -> __Check<'__d, #double, #number> { __Check(self.0.0.check(#number, #label), self.0) }));
             closures.extend(method.closures.as_ref().map(|bounds| closure_methods(host, &method, bounds)));
         }
     }
     let types = of.types.iter().map(|associated| {
-        let name = &associated.ident;
+        let (name, conditions) = (&associated.ident, &associated.conditions);
         let value = substitution.apply(&quote!(Self::#name), false);
-        quote!(type #name = #value;)
+        quote!(#conditions type #name = #value;)
     });
     let constants = of.constants.iter().filter_map(|constant| {
         let (name, value) = options.constants.iter().find(|(name, _)| *name == constant.ident)?;
         let ty = substitution.apply(&constant.declared, true);
-        Some(quote!(const #name: #ty = #value;))
+        let conditions = &constant.conditions;
+        Some(quote!(#conditions const #name: #ty = #value;))
     });
     let async_trait = of.attributes.iter().filter(|attribute| attribute_name(attribute) == "async_trait");
     let (unsafety, Host { parameters, clause, .. }) = (&of.unsafety, host);
@@ -79,15 +87,14 @@ fn closure_methods(host: &Host, method: &Method<'_>, Closures { condition, answe
                 self
             }
         });
-        let (probes, positions) =
-            (method.arguments.iter().map(|argument| argument.probe()), (0..).map(Literal::usize_unsuffixed));
-        let positions = positions.take(method.arguments.len());
+        let recalled =
+            method.arguments.iter().enumerate().map(|(at, argument)| argument.recalled(&quote!(#copies[#at])));
         check = quote! {
             #conditions
             impl<#parameters> __Check<'_, #double, #number> #clause {
                 #[track_caller]
                 pub fn when(mut self, #f: impl #condition) -> Self {
-                    self.0.__when(&mut |#copies| __Some(#f(#(__Probe::<#probes>::recall(&#copies[#positions])?),*)));
+                    self.0.__when(&mut |#copies| __Some(#f(#(#recalled),*)));
                     self
                 }
             }

@@ -1,14 +1,15 @@
 //! One method, as its double sees it.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Lifetime, Type};
+use syn::Lifetime;
 
+use super::argument::Argument;
 use super::parse;
 use super::rewrite::{Substitution, with_lifetimes};
 use super::shape::{Output, Wrapper, is_invariant};
-use crate::runtime::local;
-use crate::syntax::{Input, bare, mentions, unraw};
+use crate::describe::is_primitive;
+use crate::syntax::{mentions, unraw};
 
 pub(super) struct Method<'a> {
     pub(super) written: &'a parse::Method,
@@ -18,22 +19,16 @@ pub(super) struct Method<'a> {
     pub(super) number: Literal,
     pub(super) arguments: Vec<Argument<'a>>,
     pub(super) wrapper: Wrapper,
+    pub(super) is_opaque: bool,
     /// The type that it answers with, as written, and as a rule stores it: with every lifetime static.
     pub(super) written_value: TokenStream,
     pub(super) value: TokenStream,
+    /// `value` for use in a signature, where a hidden lifetime would be elided.
+    pub(super) declared_value: TokenStream,
     /// Why it can have no rule.
     pub(super) obstacle: Option<&'static str>,
-    /// `None` if an argument's type is generic, since no stored closure could take it.
+    /// `None` if an argument's type is generic, or it has a `cfg`, since no stored closure could take it.
     pub(super) closures: Option<Closures>,
-}
-
-pub(super) struct Argument<'a> {
-    pub(super) written: &'a Input,
-    pub(super) name: Ident,
-    ty: TokenStream,
-    /// What `when` gets a reference to, and an expression for that reference.
-    seen: TokenStream,
-    pub(super) reference: TokenStream,
 }
 
 /// The bounds of the closures that `when` and `answers` take. They are in `Fn(..)` sugar, the one notation
@@ -55,13 +50,17 @@ impl<'a> Method<'a> {
         let inputs = &signature.inputs[usize::from(signature.receiver().is_some())..];
         let arguments: Vec<_> =
             inputs.iter().enumerate().map(|(at, input)| Argument::new(at, input, substitution)).collect();
-        let Output { value, wrapper } = Output::of(signature);
+        let Output { value, wrapper, is_opaque } = Output::of(signature);
         let written_value = substitution.apply(&value, false);
         let text = written_value.to_string();
         let borrows = text.contains(['&', '\'']);
         let value = match borrows {
             true => with_lifetimes(written_value.clone(), &quote!('static), true, &|_| true),
             false => written_value.clone(),
+        };
+        let declared_value = match signature.output_type().filter(|ty| !borrows && !is_primitive(ty, &[])) {
+            Some(_) => quote!(<fn(&'static ()) -> #value as __Returns>::Value),
+            None => quote!((#value)),
         };
         let generics = &signature.generics;
         let generic_names =
@@ -84,9 +83,20 @@ impl<'a> Method<'a> {
         };
         let label = format!("{}::{}", unraw(&of.ident), unraw(&signature.ident));
         let number = Literal::usize_unsuffixed(number);
-        let mut method =
-            Method { written, label, number, arguments, wrapper, written_value, value, obstacle, closures: None };
-        if !method.arguments.iter().any(|argument| is_generic(&argument.ty)) {
+        let mut method = Method {
+            written,
+            label,
+            number,
+            arguments,
+            wrapper,
+            is_opaque,
+            written_value,
+            value,
+            declared_value,
+            obstacle,
+            closures: None,
+        };
+        if !method.arguments.iter().any(|argument| is_generic(&argument.ty) || argument.written.has("cfg")) {
             let lifetimes = generics.lifetimes().chain(of.generics.lifetimes());
             method.closures =
                 Some(method.closures(&lifetimes.map(|parameter| &parameter.lifetime).collect::<Vec<_>>()));
@@ -98,7 +108,7 @@ impl<'a> Method<'a> {
         let (seen, types) =
             (self.arguments.iter().map(|argument| &argument.seen), self.arguments.iter().map(|argument| &argument.ty));
         if lifetimes.is_empty() {
-            let value = &self.value;
+            let value = &self.declared_value;
             return Closures {
                 condition: quote!(__Fn(#(&#seen),*) -> __bool),
                 answer: quote!(__Fn(#(#types),*) -> #value),
@@ -115,32 +125,16 @@ impl<'a> Method<'a> {
         // An answer may borrow from an argument. What it borrows from the double must be static.
         let from_argument =
             |name: &str| name != "_" && self.arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
-        let value =
-            rebound(&with_lifetimes(self.written_value.clone(), &quote!('static), true, &|name| !from_argument(name)));
+        let value = match self.written_value.to_string().contains(['&', '\'']) {
+            true => rebound(&with_lifetimes(self.written_value.clone(), &quote!('static), true, &|name| {
+                !from_argument(name)
+            })),
+            false => self.declared_value.clone(),
+        };
         let (seen, types) = (seen.map(rebound), types.map(rebound));
         Closures {
             condition: quote!(for<#(#binders),*> __Fn(#(&#seen),*) -> __bool),
-            answer: quote!(for<#(#binders),*> __Fn(#(#types),*) -> #value),
+            answer: quote!(for<#(#binders),*> __Fn(#(#types),*) -> (#value)),
         }
-    }
-}
-
-impl<'a> Argument<'a> {
-    fn new(position: usize, written: &'a Input, substitution: &Substitution) -> Argument<'a> {
-        let (name, ty) = (local(&format!("__a{position}")), substitution.apply(&written.ty, false));
-        let (seen, reference) = match written.ty.as_ref().map(bare) {
-            Some(Type::Reference(borrowed)) => (substitution.apply(&borrowed.elem, false), quote!(&*#name)),
-            _ => (ty.clone(), quote!(&#name)),
-        };
-        Argument { written, name, ty, seen, reference }
-    }
-
-    /// The signature by which the runtime finds out whether it can keep a copy.
-    pub(super) fn probe(&self) -> TokenStream {
-        let mut seen = self.seen.clone();
-        if seen.to_string().contains('\'') {
-            seen = with_lifetimes(seen, &quote!('_), false, &|name| name != "static");
-        }
-        quote!(fn(&#seen))
     }
 }

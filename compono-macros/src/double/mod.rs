@@ -1,9 +1,12 @@
 //! `#[double]`.
 
 mod answer;
+mod argument;
+mod defaults;
 mod emit;
 mod members;
 mod method;
+mod opaque;
 mod parse;
 mod rewrite;
 mod shape;
@@ -24,7 +27,7 @@ pub(crate) fn expand(option_tokens: TokenStream, item: TokenStream) -> TokenStre
         (None, Some(parsed)) => {
             let (double, export) =
                 (emit::double(&parsed, &options), supertraits::export(&parsed, &options, &option_tokens, &item));
-            let item = options.remote.is_none().then_some(item);
+            let item = options.remote.is_none().then(|| defaults::with_hidden_methods(item, &parsed));
             quote!(#item #double #export)
         }
         (report, _) => quote!(#report #item),

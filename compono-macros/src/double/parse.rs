@@ -8,7 +8,7 @@ use syn::{Attribute, Generics, Path, Token, TypeParamBound, Visibility, braced, 
 use crate::errors::Errors;
 use crate::options;
 use crate::runtime::Runtime;
-use crate::syntax::{Expr, Signature, is_punct};
+use crate::syntax::{Expr, Signature, is_punct, nested_block};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -62,7 +62,7 @@ pub(super) struct Trait {
 }
 
 pub(super) struct Method {
-    /// Its `cfg` attributes.
+    /// Its `cfg` and `allow` attributes.
     pub(super) conditions: TokenStream,
     pub(super) signature: Signature,
     pub(super) body: Option<TokenTree>,
@@ -70,6 +70,7 @@ pub(super) struct Method {
 
 /// An associated type or constant.
 pub(super) struct Associated {
+    pub(super) conditions: TokenStream,
     pub(super) ident: Ident,
     pub(super) is_generic: bool,
     /// What follows the colon: its bounds, or its type.
@@ -106,17 +107,21 @@ impl Parse for Trait {
 
 impl Trait {
     fn parse_item(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
-        let attributes = Attribute::parse_outer(input)?;
+        let mut conditions = TokenStream::new();
+        for attribute in Attribute::parse_outer(input)? {
+            if attribute.path().is_ident("cfg") || attribute.path().is_ident("allow") {
+                attribute.to_tokens(&mut conditions);
+            }
+        }
         if input.parse::<Option<Token![type]>>()?.is_some() {
-            self.types.push(Associated::parse(input)?);
+            self.types.push(Associated::parse(input, conditions)?);
         } else if input.parse::<Option<Token![const]>>()?.is_some() {
-            self.constants.push(Associated::parse(input)?);
+            self.constants.push(Associated::parse(input, conditions)?);
         } else if input.peek(syn::Ident) {
             return Err(input.error("#[double] cannot see what a macro declares; write the methods out"));
         } else {
-            let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-            let (conditions, signature) = (conditions.map(ToTokens::to_token_stream).collect(), input.parse()?);
-            let body = Some(input.parse()?).filter(|end| !is_punct(end, ';'));
+            let signature = input.parse()?;
+            let body = Some(input.parse()?).filter(|end| !is_punct(end, ';')).map(nested_block);
             self.methods.push(Method { conditions, signature, body });
         }
         Ok(())
@@ -148,7 +153,7 @@ impl Trait {
 }
 
 impl Associated {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Associated> {
+    fn parse(input: ParseStream<'_>, conditions: TokenStream) -> syn::Result<Associated> {
         let (ident, is_generic) = (input.parse()?, input.peek(Token![<]));
         input.parse::<Option<Token![:]>>()?;
         let (mut declared, mut has_default, mut is_over, mut depth) = (TokenStream::new(), false, false, 0);
@@ -160,6 +165,6 @@ impl Associated {
             has_default |= depth == 0 && is_punct(&token, '=');
             declared.extend((!has_default && !is_over).then_some(token));
         }
-        Ok(Associated { ident, is_generic, declared, has_default })
+        Ok(Associated { conditions, ident, is_generic, declared, has_default })
     }
 }

@@ -2,15 +2,17 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
-use syn::{GenericArgument, Token, Type, TypeParamBound};
+use syn::{Type, TypeParamBound};
 
-use crate::syntax::{Signature, bare, generic_arguments, last_name, spelling};
+use super::opaque::{ITERATORS, binding, made_concrete};
+use crate::syntax::{Signature, bare, generic_arguments, spelling};
 
 pub(super) struct Output {
     /// The type of the value that rules give, with the lifetimes that were written.
     pub(super) value: TokenStream,
     pub(super) wrapper: Wrapper,
+    /// Whether the value's type was chosen for an `impl Trait`.
+    pub(super) is_opaque: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,48 +26,32 @@ pub(super) enum Wrapper {
     Lazy,
     /// `impl Iterator`, configured as a `Vec`.
     Iterated,
-    /// Any other `impl Trait`, configured as a boxed trait object.
-    Opaque,
 }
 
 impl Output {
     pub(super) fn of(signature: &Signature) -> Output {
-        let output = |value: &dyn ToTokens, wrapper| Output { value: value.to_token_stream(), wrapper };
-        let Some(ty) = signature.output_type() else { return output(&quote!(()), Wrapper::None) };
+        let output = |value: &Type, wrapper| match made_concrete(value) {
+            Some(value) => Output { value, wrapper, is_opaque: true },
+            None => Output { value: value.to_token_stream(), wrapper, is_opaque: false },
+        };
+        let Some(ty) = signature.output_type() else {
+            return Output { value: quote!(()), wrapper: Wrapper::None, is_opaque: false };
+        };
         if let Some(value) = boxed_future(ty) {
             let is_lazy = signature.generics.lifetimes().any(|parameter| parameter.lifetime.ident == "async_trait");
             return output(value, if is_lazy { Wrapper::Lazy } else { Wrapper::Boxed });
         }
-        let Type::ImplTrait(opaque) = bare(ty) else { return output(ty, Wrapper::None) };
-        let bounds = &opaque.bounds;
-        if let Some(value) = binding(bounds, &["Future"], "Output") {
-            return output(value, Wrapper::Ready);
+        if let Type::ImplTrait(opaque) = bare(ty) {
+            if let Some(value) = binding(&opaque.bounds, &["Future"], "Output") {
+                return output(value, Wrapper::Ready);
+            }
+            if let Some(item) = binding(&opaque.bounds, &ITERATORS, "Item") {
+                let item = output(item, Wrapper::None).value;
+                return Output { value: quote!(::std::vec::Vec<#item>), wrapper: Wrapper::Iterated, is_opaque: true };
+            }
         }
-        if let Some(item) =
-            binding(bounds, &["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"], "Item")
-        {
-            return output(&quote!(::std::vec::Vec<#item>), Wrapper::Iterated);
-        }
-        let traits = bounds.iter().filter(|bound| matches!(bound, TypeParamBound::Trait(_)));
-        let boxed = quote!(__Box<dyn #(#traits)+*>);
-        match binding(bounds, &["Stream"], "Item") {
-            Some(_) => output(&quote!(::core::pin::Pin<#boxed>), Wrapper::Opaque),
-            None => output(&boxed, Wrapper::Opaque),
-        }
+        output(ty, Wrapper::None)
     }
-}
-
-/// The `T` of `Trait<Name = T>` among some bounds.
-fn binding<'a>(bounds: &'a Punctuated<TypeParamBound, Token![+]>, traits: &[&str], name: &str) -> Option<&'a Type> {
-    bounds.iter().find_map(|bound| match bound {
-        TypeParamBound::Trait(bound) if traits.contains(&last_name(&bound.path).as_str()) => {
-            generic_arguments(&bound.path).into_iter().find_map(|argument| match argument {
-                GenericArgument::AssocType(binding) if binding.ident == name => Some(&binding.ty),
-                _ => None,
-            })
-        }
-        _ => None,
-    })
 }
 
 fn boxed_future(ty: &Type) -> Option<&Type> {

@@ -4,12 +4,13 @@
 //! the trait back on request. The supertraits are then worked through one expansion at a time, passing along
 //! those still to do and those done. One that has no such macro is left for the user to implement.
 
-use proc_macro2::{Group, Literal, TokenStream};
+use proc_macro2::{Group, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{GenericArgument, GenericParam, LitInt, LitStr, Path, Token, TypeParamBound};
+use syn::{GenericArgument, GenericParam, LitStr, Path, Token, TypeParamBound};
 
+use super::defaults;
 use super::emit::bounds_on_self;
 use super::members::{Host, members};
 use super::parse::{Options, Trait};
@@ -71,9 +72,12 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let parse = |input: ParseStream<'_>| Ok((input.parse::<Group>()?, input.parse::<Group>()?, input.parse::<Work>()?));
     let (options, item, mut work) = parse.parse2(input)?;
     let Some(path) = work.pending.pop().filter(|_| !item.stream().is_empty()) else { return Ok(work.advance()) };
-    let (options, of) =
+    let (options, mut of) =
         (Options::parse(options.stream(), &mut Errors::default()), syn::parse2::<Trait>(item.stream())?);
 
+    if options.remote.is_none() {
+        defaults::call_hidden_methods(&mut of);
+    }
     let arguments = generic_arguments(&path);
     let mut given =
         arguments.iter().filter(|argument| matches!(argument, GenericArgument::Type(_) | GenericArgument::Const(_)));
@@ -94,7 +98,10 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     if let Some(open) = of.types.iter().find(|ty| !substitution.associated.iter().any(|(name, _)| ty.ident == name)) {
         return error(&path, by_hand_advice(&of, &format!("needs `{} = ..` here", open.ident)));
     }
-    let (name, values) = (without_arguments(&path), substitution.parameters.iter().map(|(_, value)| value));
+    let (name, values) = (
+        without_arguments(options.remote.as_ref().unwrap_or(&path)),
+        substitution.parameters.iter().map(|(_, value)| value),
+    );
     let code =
         members(&mut work.host, &of, &options, (&quote!(#name<#(#values),*>), &TokenStream::new()), &substitution);
     work.enqueue(&of, &options, &substitution);
@@ -184,8 +191,7 @@ impl Work {
 impl ToTokens for Work {
     fn to_tokens(&self, stream: &mut TokenStream) {
         let Work { runtime, host: Host { ty, parameters, clause, methods }, done, pending } = self;
-        let methods = Literal::usize_unsuffixed(*methods);
-        stream.extend(quote!([#runtime] [#ty] [#parameters] [#clause] #methods [#(#done),*] [#(#pending),*]));
+        stream.extend(quote!([#runtime] [#ty] [#parameters] [#clause] [#(#methods),*] [#(#done),*] [#(#pending),*]));
     }
 }
 
@@ -193,9 +199,10 @@ impl Parse for Work {
     fn parse(input: ParseStream<'_>) -> syn::Result<Work> {
         let group = || input.parse::<Group>().map(|group| group.stream());
         let (runtime, ty, parameters, clause) = (group()?, group()?, group()?, group()?);
-        let host = Host { ty, parameters, clause, methods: input.parse::<LitInt>()?.base10_parse()? };
-        let done =
-            Punctuated::<LitStr, Token![,]>::parse_terminated.parse2(group()?)?.iter().map(LitStr::value).collect();
+        let names = || -> syn::Result<Vec<String>> {
+            Ok(Punctuated::<LitStr, Token![,]>::parse_terminated.parse2(group()?)?.iter().map(LitStr::value).collect())
+        };
+        let (host, done) = (Host { ty, parameters, clause, methods: names()? }, names()?);
         let pending = Punctuated::<Path, Token![,]>::parse_terminated.parse2(group()?)?.into_iter().collect();
         Ok(Work { runtime, host, done, pending })
     }

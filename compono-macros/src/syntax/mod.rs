@@ -66,6 +66,12 @@ pub(crate) fn first_span(tokens: &dyn ToTokens) -> proc_macro2::Span {
     tokens.to_token_stream().into_iter().next().map_or(generated, |token| generated.located_at(token.span()))
 }
 
+/// A function's body, for use as a block in generated code, where its braces must not be linted as the user's.
+pub(crate) fn nested_block(mut body: TokenTree) -> TokenTree {
+    body.set_span(proc_macro2::Span::call_site().located_at(body.span()));
+    body
+}
+
 /// Whether `name` occurs as an identifier, other than after a `.`, or as a format string's argument.
 pub(crate) fn mentions(tokens: TokenStream, name: &str) -> bool {
     let mut dots = 0;

@@ -116,6 +116,15 @@ impl Input {
         self.pattern.iter().cloned().collect()
     }
 
+    /// Its `cfg` attributes.
+    pub(crate) fn conditions(&self) -> TokenStream {
+        let mut conditions = TokenStream::new();
+        for attribute in self.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg")) {
+            attribute.to_tokens(&mut conditions);
+        }
+        conditions
+    }
+
     pub(crate) fn has(&self, attribute: &str) -> bool {
         self.attributes.iter().any(|written| written.path().is_ident(attribute))
     }

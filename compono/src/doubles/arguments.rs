@@ -18,14 +18,28 @@ enum Kept {
     /// With the way to show it. Formatting waits until a failure needs it.
     Copy(Portable, Option<fn(&Small) -> &dyn Debug>),
     Text(String),
+    /// An `Option<&T>`, by what it refers to.
+    Optional(Option<Box<Argument>>),
     Nothing,
 }
 
 impl Argument {
+    /// Keeps an `Option<&T>`, given what was kept of the `T`.
+    pub fn optional(inner: Option<Argument>) -> Argument {
+        Argument(Kept::Optional(inner.map(Box::new)))
+    }
+
+    /// What was kept of the `T` in an `Option<&T>`.
+    pub fn inner(&self) -> Option<&Argument> {
+        if let Kept::Optional(inner) = &self.0 { inner.as_deref() } else { None }
+    }
+
     pub(super) fn text(&self) -> String {
         match &self.0 {
             Kept::Copy(copy, Some(as_debug)) => text::brief(as_debug(copy.value())),
             Kept::Text(text) => text.clone(),
+            Kept::Optional(Some(inner)) => format!("Some({})", inner.text()),
+            Kept::Optional(None) => "None".to_owned(),
             Kept::Copy(_, None) | Kept::Nothing => "_".to_owned(),
         }
     }

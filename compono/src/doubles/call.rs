@@ -15,7 +15,6 @@ use crate::engine::describe::Type;
 use crate::engine::frame::{Step, request};
 use crate::engine::panics;
 use crate::engine::seed::hash;
-use crate::engine::state::State;
 
 /// One call of a double's method.
 pub struct Call<'a> {
@@ -47,12 +46,14 @@ impl Handle {
     }
 
     /// Fails a call of a method that cannot be configured.
+    #[track_caller]
     pub fn unsupported<R>(&self, label: &'static str, why: &str) -> R {
         self.0.fail(label, &unsupported_message(label, why))
     }
 }
 
 /// Fails a call of a function that has no `self`, and so no double.
+#[track_caller]
 pub fn without_receiver<R>(label: &'static str) -> R {
     let message = unsupported_message(label, "it takes no `self`");
     crate::engine::test_info::TestInfo::current().note_fault(&message);
@@ -90,6 +91,9 @@ impl Call<'_> {
         self.accepted = holds;
         if !holds {
             self.rule = self.rule.and_then(Answer::earlier);
+            if self.is_left_to_default() {
+                self.core.test.remark(&|| format!("Note: {} matched no rule's `when`.", self.describe()));
+            }
         }
     }
 
@@ -105,6 +109,7 @@ impl Call<'_> {
     }
 
     /// The rule's value, or else the neutral one.
+    #[track_caller]
     pub fn value<R: 'static>(&self, neutral: Option<fn() -> R>) -> R {
         match neutral {
             Some(neutral) if self.is_left_to_default() => neutral(),
@@ -113,6 +118,7 @@ impl Call<'_> {
     }
 
     /// The rule's value, or else the neutral one, or else a composed one.
+    #[track_caller]
     pub fn value_or_composed<R: 'static>(&self, neutral: Option<fn() -> R>, ty: &'static Type) -> R {
         if !self.is_left_to_default() || neutral.is_some() {
             return self.value(neutral);
@@ -122,11 +128,13 @@ impl Call<'_> {
         value.expect("it was composed")
     }
 
+    #[track_caller]
     fn compose(&self, make: &mut dyn FnMut(&Composer)) {
         let (origin, key) = self.core.origin();
         let key = hash::nth(hash::child(key, hash::text(self.label)), self.ordinal as u64);
-        let c = Composer::root(State::keyed(origin, key));
+        let c = Composer::for_answer(origin, key);
         if let Err(error) = c.attempt(&mut || make(&c)) {
+            self.core.test.unanswered.store(true, Relaxed);
             self.fail_without_rule(&format!(
                 "it has no rule, and its answer cannot be composed.\n\n{}\n",
                 error.cause()
@@ -135,6 +143,7 @@ impl Call<'_> {
     }
 
     #[inline]
+    #[track_caller]
     fn ruled_value(&self) -> Small {
         let given = match self.rule {
             Some(Answer { action: Action::Value(value, copy), .. }) => value.give(*copy),
@@ -151,6 +160,7 @@ impl Call<'_> {
         }
     }
 
+    #[track_caller]
     fn fail_unavailable(&self, why: Unavailable) -> ! {
         let method = method_name(self.label);
         match why {
@@ -169,6 +179,7 @@ impl Call<'_> {
         self.record.map_or_else(|| format!("{}(..)", self.label), ToString::to_string)
     }
 
+    #[track_caller]
     fn fail_without_rule(&self, why: &str) -> ! {
         self.fail(&format!("{why}\nAdd a rule:\n    double.on().{}().returns(..)", method_name(self.label)))
     }
@@ -180,6 +191,7 @@ impl Call<'_> {
         self.core.test.note_fault(&format!("{} panicked in its rule{cause}\n{calls}", self.describe()));
     }
 
+    #[track_caller]
     fn fail(&self, why: &str) -> ! {
         self.watching.set(false);
         self.core.fail(self.label, &format!("{} failed: {why}", self.describe()))

@@ -39,7 +39,8 @@ impl<'a> Check<'a> {
                 Some(true) => matching.push(record),
                 Some(false) => {}
                 None => self.fail(&format!(
-                    "`when` cannot see the past calls of {}: an argument is not `Clone + Send + Sync`, or borrows inside. \
+                    "`when` cannot see the past calls of {}: an argument borrows inside, or is not known to be \
+                     `Clone + Send + Sync` (of a type parameter, only its bounds are known). \
                      Check the arguments as they arrive:\n    double.on().{}().answers(|..| {{ assert!(..); .. }})",
                     self.label,
                     method_name(self.label)

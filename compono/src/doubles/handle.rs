@@ -40,6 +40,8 @@ impl fmt::Display for Record {
 impl Handle {
     pub fn composed(name: &'static str, c: &Composer) -> Handle {
         c.note_trait_objects();
+        c.note_double();
+        c.lend_shares();
         let origin = c.state().origin.clone();
         let test = origin.test.clone();
         Handle(Arc::new(Core { name, key: c.key, test, origin: OnceLock::from(origin), book: Book::EMPTY }))
@@ -100,7 +102,7 @@ impl Core {
     pub(super) fn describe_calls(&self, label: &str) -> String {
         let (mut listed, calls, _) = self.book.history();
         if calls == 0 {
-            return format!("No calls were made to this {}.", self.name);
+            return format!("No calls were made to this {}, so far.", self.name);
         }
         if listed.len() > LISTED_CALLS {
             let mut others = listed.clone();

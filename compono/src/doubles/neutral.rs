@@ -24,7 +24,7 @@ by_default! {
     [] u8, [] u16, [] u32, [] u64, [] u128, [] i8, [] i16, [] i32, [] i64, [] i128,
     [] String, [] &'static str, [] Box<str>, [] Cow<'static, str>,
     [T] Option<T>, [T] Vec<T>, [T] &'static [T], [T] &'static mut [T], [T] Box<[T]>, [T: Clone] Cow<'static, [T]>,
-    [T] VecDeque<T>, [T] LinkedList<T>, [T: Ord] BinaryHeap<T>, [T] BTreeSet<T>, [K, V] BTreeMap<K, V>,
+    [T] std::vec::IntoIter<T>, [T] VecDeque<T>, [T] LinkedList<T>, [T: Ord] BinaryHeap<T>, [T] BTreeSet<T>, [K, V] BTreeMap<K, V>,
     [T, S: Default] HashSet<T, S>, [K, V, S: Default] HashMap<K, V, S>,
 }
 

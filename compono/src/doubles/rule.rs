@@ -19,6 +19,16 @@ use crate::engine::panics;
 #[must_use = "a rule does nothing until it has `returns` or `answers`"]
 pub struct Rule<'a, R, const LEVEL: u8 = 0>(pub Draft<'a>, PhantomData<fn(R)>);
 
+/// Names a type with its hidden lifetimes, as in `Cow<str>`, made static: elision does that in this signature.
+pub trait Returns {
+    /// The return type.
+    type Value;
+}
+
+impl<R> Returns for fn(&'static ()) -> R {
+    type Value = R;
+}
+
 /// The part of a [`Rule`] that is not generic.
 pub struct Draft<'a> {
     handle: &'a Handle,

@@ -103,6 +103,9 @@ impl Composer {
     ) -> Ask<'a> {
         if self.parent().is_none() {
             self.state().begin(0, asked_at);
+            if !self.state().origin.config.is_empty() {
+                self.note_parameter(name.text, ty);
+            }
         }
         Ask { ty, name, key: hash::child(self.key, name.hash), step, walk: self.fresh_walk(ty) }
     }

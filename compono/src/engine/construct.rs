@@ -262,7 +262,7 @@ pub trait Constructor<Arguments> {
     type Output;
     /// Its arguments, padded.
     type Padded;
-    /// An [`Inferred`] for each of those.
+    /// An `Inferred` for each of those.
     type Probes;
     /// The probes.
     const PROBES: Self::Probes;

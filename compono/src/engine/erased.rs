@@ -143,6 +143,8 @@ pub(crate) fn id_without_lifetimes<T: ?Sized>() -> TypeId {
     message = "nothing provides `{Self}`: it does not implement `Compose`",
     label = "cannot be composed",
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
+    note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
+    note = "for another crate's type, turn on compono's feature of that crate's name, or its feature `serde`",
     note = "or register it in a profile, and use `#[compose(profile = ..)]` or `create!(c, Type)`"
 )]
 pub unsafe trait Described: 'static {
@@ -171,6 +173,7 @@ macro_rules! described_locks {
     ($($lock:ty, $whole:ty;)*) => {$(
         // SAFETY: a lock ends in its value, so unsizing it keeps the address and takes the value's
         // metadata. That is what these casts do; nothing is read through the pointer in between.
+        #[diagnostic::do_not_recommend]
         unsafe impl<T: ?Sized + Described> Described for $lock {
             type Whole = $whole;
             const TYPE: &'static Type = &container::<$whole>(&[T::TYPE]);
@@ -194,10 +197,18 @@ described_locks! {
     tokio::sync::RwLock<T>, tokio::sync::RwLock<T::Whole>;
 }
 
+/// A value of more bytes than this is moved as seldom as can be.
+pub(crate) const LARGE: usize = 2048;
+
 macro_rules! unsizing_pointers {
     ($($function:ident: $pointer:ident,)*) => {$(
-        pub(crate) fn $function<T: ?Sized + Described>(whole: T::Whole) -> $pointer<T> {
-            let raw = $pointer::into_raw($pointer::new(whole)) as *mut T::Whole;
+        pub(crate) fn $function<T: ?Sized + Described>(c: &Composer) -> $pointer<T> {
+            let whole: $pointer<T::Whole> = if const { size_of::<T::Whole>() > LARGE } {
+                c.request_boxed::<T::Whole>(c.inner_ask(T::TYPE)).into()
+            } else {
+                $pointer::new(c.inner(T::TYPE))
+            };
+            let raw = $pointer::into_raw(whole) as *mut T::Whole;
             // SAFETY: `from_raw` takes a pointer from `into_raw` that was since unsized, and
             // `Described` promises that `unsize` does nothing else.
             unsafe { $pointer::from_raw(T::unsize(raw)) }

@@ -80,7 +80,7 @@ impl Composer {
         let own_fix = match (name.contains("dyn "), cfg!(feature = "serde")) {
             (true, _) => "Put #[double] on the trait (for another crate's, see `Builder::double`)",
             (false, true) => "Derive Compose or Deserialize for it",
-            (false, false) => "Put #[derive(Compose)] on it",
+            (false, false) => "Put #[derive(Compose)] on it, turn on compono's feature `serde` if it is Deserialize",
         };
         let mut error = self.error(
             ErrorKind::Missing,

@@ -217,6 +217,16 @@ impl Composer {
         }
     }
 
+    /// Resolves one request straight onto the heap. Unoptimised, each move of a value copies it on the stack.
+    pub(super) fn request_boxed<T: 'static>(&self, ask: Ask<'_>) -> Box<T> {
+        let mut boxed = Box::<T>::new_uninit();
+        // SAFETY: a `Slot` has the layout of its type, and the box is filled before it is used.
+        unsafe {
+            self.fill(&ask, &TypeId::of::<T>(), boxed.as_mut_ptr().cast());
+            boxed.assume_init()
+        }
+    }
+
     /// Runs `work` at the node that `ask` leads to, with no resolution.
     pub(crate) fn visit<R>(&self, ask: Ask<'_>, work: impl FnOnce(&Composer) -> R) -> R {
         let mut child = self.child(&ask);

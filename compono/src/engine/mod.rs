@@ -7,11 +7,13 @@ pub(crate) mod construct;
 pub(crate) mod describe;
 pub(crate) mod erased;
 pub(crate) mod error;
+pub(crate) mod exit;
 mod failure;
 pub(crate) mod frame;
 mod hints;
 #[cfg(feature = "serde")]
 pub(crate) mod holders;
+pub(crate) mod lending;
 pub(crate) mod name;
 pub(crate) mod panics;
 pub(crate) mod probe;
@@ -22,8 +24,10 @@ pub(crate) mod shares;
 pub(crate) mod state;
 pub(crate) mod test_info;
 pub(crate) mod text;
+pub(crate) mod threads;
 pub(crate) mod type_map;
 mod unasked;
+mod unheard;
 pub(crate) mod values;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 
 use super::compose::{Compose, Container, container};
 use super::describe::Type;
+use super::lending::Export;
 use super::shares::Served;
 
 /// Asks about `T`.
@@ -48,6 +49,7 @@ pub trait Fallback<T: ?Sized + 'static> {
     const SERDE_DEBUG: &'static Type = Probe::<T>::LOOKUP;
     const NOTE_HOLDERS: fn() = nothing;
     const DEBUG: AsDebug<T> = None;
+    const EXPORT: Export = None;
     const SERVED: &'static [&'static [Served]] = &[];
 
     fn provided()
@@ -66,6 +68,8 @@ fn nothing() {}
     message = "nothing provides `{Self}`: it implements neither `Compose` nor `Deserialize`",
     label = "cannot be composed",
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
+    note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
+    note = "for another crate's type, turn on compono's feature of that crate's name, or that crate's feature `serde`",
     note = "or register it in a profile, and use `#[compose(profile = ..)]`"
 )]
 pub trait Provided {}

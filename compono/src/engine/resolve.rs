@@ -9,7 +9,7 @@ use super::erased::AnyMut;
 use super::error::ErrorKind;
 use super::frame::{Ask, Composer, Step};
 use super::name::Name;
-use super::type_map;
+use super::{type_map, values};
 
 /// What configuration has to say about a request.
 pub(crate) struct Answer {
@@ -28,7 +28,7 @@ impl Composer {
         };
         if answer.value.is_none() {
             if self.ty.maker.is_none() {
-                self.fail_missing();
+                self.ty = values::primitive(&self.ty.id).unwrap_or_else(|| self.fail_missing());
             }
             self.check_finite();
         }

@@ -3,18 +3,21 @@
 use std::any::{Any, TypeId, type_name};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::describe::{Kind, Type};
 use super::erased::view;
 use super::error::ErrorKind;
 use super::frame::{Composer, Step};
+use super::lending::Export;
 use super::name::Name;
 use super::seed::hash;
 use super::text::short_type;
 use super::type_map::{self, Index};
 
 /// Clones a shared value, as its own type or as another that it serves.
-pub(crate) type View = Rc<dyn Fn(&dyn Any) -> Box<dyn Any>>;
+pub(crate) type View = Arc<dyn Fn(&dyn Any) -> Box<dyn Any> + Send + Sync>;
 
 /// Another type that a shared value serves without being told to.
 pub struct Served {
@@ -39,13 +42,25 @@ pub(crate) fn cloning<T: Clone + 'static>(value: &dyn Any) -> Box<dyn Any> {
 
 /// One shared value.
 pub(crate) struct Share {
-    /// The parameter that shares it, or the name that it serves.
-    pub(crate) name: Option<&'static str>,
-    pub(crate) by_name: bool,
-    pub(crate) asked: Cell<bool>,
+    pub(crate) tag: Arc<Tag>,
+    pub(crate) export: Cell<Export>,
     /// Whether the test fails if nothing asks for it.
     pub(crate) watched: Cell<bool>,
     pub(crate) content: RefCell<Content>,
+}
+
+/// The part of a share that any thread may see.
+pub(crate) struct Tag {
+    /// The parameter that shares it, or the name that it serves.
+    pub(crate) name: Option<&'static str>,
+    pub(crate) by_name: bool,
+    asked: AtomicBool,
+}
+
+impl Tag {
+    pub(super) fn was_asked_for(&self) -> bool {
+        self.asked.load(Relaxed)
+    }
 }
 
 pub(crate) enum Content {
@@ -54,6 +69,8 @@ pub(crate) enum Content {
     /// To be given by the test, which has not got there yet.
     Awaited,
     Making,
+    /// Left on another thread.
+    Away,
     Ready(Rc<dyn Any>),
 }
 
@@ -68,7 +85,7 @@ pub(crate) struct Offer {
 
 impl Offer {
     fn served_name(&self) -> Option<&'static str> {
-        self.share.name.filter(|_| self.share.by_name)
+        self.share.tag.name.filter(|_| self.share.tag.by_name)
     }
 }
 
@@ -78,7 +95,10 @@ pub(crate) struct Shares {
     index: RefCell<Index>,
     any_by_name: Cell<bool>,
     any_by_type: Cell<bool>,
-    any_double: Cell<bool>,
+    pub(super) any_double: Cell<bool>,
+    pub(super) is_lent: Cell<bool>,
+    /// Whether these only stand in for those of a composer on another thread.
+    pub(super) is_away: bool,
     pub(crate) any_watched: Cell<bool>,
     singletons: RefCell<Vec<Singleton>>,
     singleton_index: RefCell<Index>,
@@ -127,7 +147,7 @@ impl Shares {
     }
 
     /// Drops every value, newest first.
-    pub(crate) fn release(&self) {
+    pub(super) fn release(&self) {
         drop((self.index.take(), self.singleton_index.take()));
         self.offers.take().into_iter().rev().for_each(drop);
         self.singletons.take().into_iter().rev().for_each(drop);
@@ -164,7 +184,12 @@ impl Composer {
         #[cfg(feature = "serde")]
         super::holders::note::<T>();
         let share = Share::new(name, name.is_some(), Content::Ready(Rc::new(value)));
-        let offer = Offer { id: TypeId::of::<T>(), type_name: type_name::<T>(), share, view: Rc::new(cloning::<T>) };
+        let offer = Offer {
+            id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
+            share,
+            view: Arc::new(cloning::<T> as fn(&dyn Any) -> _),
+        };
         // Whether `T` is a double cannot be told without its description.
         self.state().shares.any_double.set(true);
         self.offer(offer);
@@ -174,6 +199,7 @@ impl Composer {
     pub(crate) fn offer(&self, offer: Offer) -> Option<Offer> {
         let shares = &self.state().shares;
         self.state().plain.set(false);
+        self.publish(&offer);
         let name = offer.served_name().map(Name::new);
         let bits = type_map::bits(&offer.id);
         self.state().origin.config.sieve.insert(name.map_or(bits, |name| name.hash));
@@ -206,7 +232,7 @@ impl Composer {
         }
         let offer = shares.offers.borrow()[at].clone();
         let value = self.force(&offer.share)?;
-        offer.share.asked.set(true);
+        offer.share.tag.asked.store(true, Relaxed);
         Some((offer.view)(&*value))
     }
 
@@ -223,13 +249,14 @@ impl Composer {
     pub(crate) fn force(&self, share: &Share) -> Option<Rc<dyn Any>> {
         let value = match share.content.replace(Content::Making) {
             Content::Making => return None,
+            Content::Away => self.fail_away(),
             Content::Ready(value) => value,
             Content::Awaited => self.fail(
                 ErrorKind::Cycle,
                 format!(
                     "The shared `{0}` is not made yet, as its #[set] reads other parameters. \
                      Declare `{0}` before the shared parameters that hold it, and let it read none that do.",
-                    share.name.unwrap_or_default()
+                    share.tag.name.unwrap_or_default()
                 ),
             ),
             Content::Pending(make) => {
@@ -261,11 +288,14 @@ impl Composer {
     /// Keys this request by its type alone, so that its value does not depend on who asks first.
     pub(super) fn become_singleton(&mut self) {
         let shares = &self.state().shares;
+        if shares.is_away {
+            self.fail_away();
+        }
         let key = match shares.singleton_position(self.ty) {
             Some(at) => shares.singletons.borrow()[at].key,
             None => {
                 let mut singletons = shares.singletons.borrow_mut();
-                let mut key = hash::child(self.state().key, spelling_hash(self.ty));
+                let mut key = hash::child(self.state().origin.key(), spelling_hash(self.ty));
                 while singletons.iter().any(|other| other.key == key) {
                     key = hash::nth(key, 0);
                 }
@@ -287,18 +317,16 @@ fn spelling_hash(ty: &Type) -> u64 {
 
 impl Share {
     pub(crate) fn new(name: Option<&'static str>, by_name: bool, content: Content) -> Rc<Share> {
-        Rc::new(Share {
-            name,
-            by_name,
-            asked: Cell::new(false),
-            watched: Cell::new(false),
-            content: RefCell::new(content),
-        })
+        Share::tagged(Arc::new(Tag { name, by_name, asked: AtomicBool::new(false) }), content)
+    }
+
+    pub(super) fn tagged(tag: Arc<Tag>, content: Content) -> Rc<Share> {
+        Rc::new(Share { tag, export: Cell::new(None), watched: Cell::new(false), content: RefCell::new(content) })
     }
 }
 
 impl Offer {
     pub(crate) fn describe(&self) -> String {
-        format!("`{}: {}`", self.share.name.unwrap_or("_"), short_type(self.type_name))
+        format!("`{}: {}`", self.share.tag.name.unwrap_or("_"), short_type(self.type_name))
     }
 }

@@ -2,11 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::panic::Location;
-use std::sync::Arc;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use super::config::Config;
 use super::describe::{Field, Type};
 use super::hints::Sightings;
+use super::lending::Published;
+use super::lock;
 use super::name::Name;
 use super::recursion::Graph;
 use super::seed::hash;
@@ -21,12 +24,26 @@ pub(crate) struct Origin {
     pub(crate) config: Config,
     pub(crate) test: Arc<TestInfo>,
     pub(crate) pools: Pools,
-    pub(crate) sightings: Sightings,
+    pub(crate) sightings: Mutex<Sightings>,
+    /// A later one of the same type and name replaces an earlier.
+    pub(super) published: Mutex<Vec<Published>>,
 }
 
 impl Origin {
     pub(crate) fn new(seed: u64, config: Config, test: Arc<TestInfo>) -> Arc<Origin> {
-        Arc::new(Origin { seed, config, test, pools: Pools::new(), sightings: Sightings::default() })
+        Arc::new(Origin {
+            seed,
+            config,
+            test,
+            pools: Pools::new(),
+            sightings: Mutex::default(),
+            published: Mutex::new(Vec::new()),
+        })
+    }
+
+    /// The key of its own composer's root.
+    pub(super) fn key(&self) -> u64 {
+        hash::nth(self.seed, 0)
     }
 }
 
@@ -34,7 +51,7 @@ pub(crate) struct State {
     pub(crate) origin: Arc<Origin>,
     pub(crate) key: u64,
     pub(super) plain: Cell<bool>,
-    pub(crate) shares: Shares,
+    pub(crate) shares: Rc<Shares>,
     /// How many callers will catch a failure and turn it into an `Error`.
     pub(crate) catching: Cell<u32>,
     /// Which call of `create` on the root is under way; zero for parameters.
@@ -59,16 +76,16 @@ pub(crate) struct Size {
 
 impl State {
     pub(crate) fn new(origin: Arc<Origin>) -> State {
-        let key = hash::nth(origin.seed, 0);
-        State::keyed(origin, key)
+        let key = origin.key();
+        State::keyed(origin, key, Rc::default())
     }
 
-    pub(crate) fn keyed(origin: Arc<Origin>, key: u64) -> State {
+    pub(super) fn keyed(origin: Arc<Origin>, key: u64, shares: Rc<Shares>) -> State {
         State {
-            plain: Cell::new(origin.config.is_empty()),
+            plain: Cell::new(origin.config.is_empty() && shares.offers.borrow().is_empty()),
             origin,
             key,
-            shares: Shares::default(),
+            shares,
             catching: Cell::new(0),
             ordinal: Cell::new(0),
             asked_at: Cell::new(None),
@@ -107,6 +124,13 @@ impl State {
         self.size.copies.set(1);
         self.size.bytes.set(0);
         self.widening.set(0);
+    }
+
+    /// Drops every shared value, also the copies for other threads, which may be doubles that hold the origin.
+    pub(crate) fn release_shares(&self) {
+        let published = std::mem::take(&mut *lock(&self.origin.published));
+        drop(published);
+        self.shares.release();
     }
 
     pub(super) fn close(&self) {

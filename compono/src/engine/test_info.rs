@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 
-use super::lock;
 use super::seed::env::Env;
 use super::seed::{self, hash, replay};
 use super::state::Origin;
 use super::type_map::Index;
+use super::{lock, panics, unheard};
 
-/// How many faults one test keeps.
-const MAX_FAULTS: usize = 10;
+/// How many faults one test keeps, and how many remarks.
+const MAX_KEPT: usize = 10;
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<TestInfo>>> = const { RefCell::new(None) };
@@ -27,19 +27,37 @@ pub(crate) struct TestInfo {
     /// Set by a composed test, whose runner does the reporting. The engine does not look inside.
     pub(crate) runner: Option<Arc<dyn Any + Send + Sync>>,
     pub(crate) seed: OnceLock<u64>,
-    /// Whether this is a test's row source, rather than one of its rows.
-    pub(crate) is_source: bool,
+    seeding: Seeding,
     composers: AtomicU64,
     doubles: AtomicU64,
     failed_to_compose: AtomicBool,
+    /// Whether a double had no rule, and could not compose its answer.
+    pub(crate) unanswered: AtomicBool,
+    panicked_after_a_fault: AtomicBool,
     any_fault: AtomicBool,
     faults: Mutex<Vec<String>>,
+    remarks: Mutex<Vec<String>>,
+}
+
+/// Where an unpinned seed comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Seeding {
+    /// The test's own, which `COMPONO_SEED` replays.
+    Test,
+    /// The run seed and the name, for what outlasts one seed: a row source or a shared fixture.
+    Run,
+    /// The run seed and a count, for a spawned thread, since nothing tells which test it belongs to.
+    Thread,
 }
 
 impl TestInfo {
-    pub(crate) fn new(name: Option<Arc<str>>, runner: Option<Arc<dyn Any + Send + Sync>>) -> TestInfo {
+    pub(crate) fn new(
+        name: Option<Arc<str>>,
+        runner: Option<Arc<dyn Any + Send + Sync>>,
+        seeding: Seeding,
+    ) -> TestInfo {
         TestInfo {
-            is_source: false,
+            seeding,
             name,
             thread: thread::current().id(),
             // A composed test's own composer is its first.
@@ -48,16 +66,26 @@ impl TestInfo {
             runner,
             seed: OnceLock::new(),
             failed_to_compose: AtomicBool::new(false),
+            unanswered: AtomicBool::new(false),
+            panicked_after_a_fault: AtomicBool::new(false),
             any_fault: AtomicBool::new(false),
             faults: Mutex::new(Vec::new()),
+            remarks: Mutex::new(Vec::new()),
         }
     }
 
     pub(crate) fn current() -> Arc<TestInfo> {
         CURRENT.with(|current| match &mut *current.borrow_mut() {
             Some(test) => test.clone(),
-            unknown => unknown.insert(Arc::new(TestInfo::new(thread_test_name().map(Arc::from), None))).clone(),
+            unknown => unknown.insert(TestInfo::of_this_thread()).clone(),
         })
+    }
+
+    fn of_this_thread() -> Arc<TestInfo> {
+        let name = thread_test_name().map(Arc::from);
+        // A doctest, or a program, runs on the main thread.
+        let is_test = name.is_some() || thread::current().name() == Some("main");
+        Arc::new(TestInfo::new(name, None, if is_test { Seeding::Test } else { Seeding::Thread }))
     }
 
     pub(crate) fn replace_current(test: Option<Arc<TestInfo>>) -> Option<Arc<TestInfo>> {
@@ -72,8 +100,16 @@ impl TestInfo {
     pub(crate) fn own_seed(&self, env: &Env) -> u64 {
         *self.seed.get_or_init(|| {
             let name_hash = hash::text(self.name().unwrap_or_default());
-            if self.is_source {
-                return seed::of_source(env, name_hash);
+            match self.seeding {
+                Seeding::Test => {}
+                Seeding::Run => return seed::of_run(env, name_hash),
+                Seeding::Thread => {
+                    let seed = hash::nth(seed::of_run(env, name_hash), earlier_namesakes(name_hash));
+                    eprintln!(
+                        "A spawned thread composes with the seed {seed}. To replay that, pin it with `seed(..)`."
+                    );
+                    return seed;
+                }
             }
             let seed = seed::unpinned(env, name_hash, 0, earlier_namesakes(name_hash));
             // A plain test may fail by returning `Err`, which nothing here can see. So this is printed
@@ -129,11 +165,41 @@ impl TestInfo {
     }
 
     /// Keeps a failure that is about to unwind somewhere the test may never hear of it.
-    pub(crate) fn note_fault(&self, message: &str) {
-        if lock(&self.faults).len() < MAX_FAULTS && !self.is_on_own_task() {
+    pub(crate) fn note_fault(self: &Arc<Self>, message: &str) {
+        if lock(&self.faults).len() < MAX_KEPT && !self.is_on_own_task() {
             lock(&self.faults).push(message.to_owned());
-            self.any_fault.store(true, Release);
+            if !self.any_fault.swap(true, Release) && self.runner.is_none() {
+                panics::watch();
+                unheard::check_at_exit(self);
+            }
         }
+    }
+
+    /// Notes a panic on this thread. A test that panics, on purpose or not, has heard enough of its faults.
+    pub(super) fn note_panic(message: &str) {
+        let test = CURRENT.try_with(|current| current.try_borrow().ok()?.clone());
+        if let Ok(Some(test)) = test
+            && test.any_fault.load(Acquire)
+            && !lock(&test.faults).iter().any(|fault| fault.contains(message))
+        {
+            test.panicked_after_a_fault.store(true, Relaxed);
+        }
+    }
+
+    pub(super) fn panicked_after_a_fault(&self) -> bool {
+        self.panicked_after_a_fault.load(Relaxed)
+    }
+
+    /// Keeps something that may explain a composed test's failure.
+    pub(crate) fn remark(&self, text: &dyn Fn() -> String) {
+        if self.runner.is_some() && lock(&self.remarks).len() < MAX_KEPT {
+            let text = text();
+            lock(&self.remarks).push(text);
+        }
+    }
+
+    pub(crate) fn take_remarks(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.remarks))
     }
 
     pub(crate) fn take_faults(&self) -> Vec<String> {

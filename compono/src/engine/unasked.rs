@@ -26,19 +26,19 @@ impl Composer {
         for (at, offer) in offers.iter().enumerate() {
             let of_this_share = |other: &&Offer| Rc::ptr_eq(&other.share, &offer.share);
             if !offer.share.watched.get()
-                || offer.share.asked.get()
+                || offer.share.tag.was_asked_for()
                 || offers[..at].iter().any(|other| of_this_share(&other))
                 || offers.iter().filter(of_this_share).any(|served| self.might_have_asked(served))
             {
                 continue;
             }
-            let wanted = match offer.share.name {
-                Some(name) if offer.share.by_name => format!("a field or argument named `{name}` of that type"),
+            let wanted = match offer.share.tag.name {
+                Some(name) if offer.share.tag.by_name => format!("a field or argument named `{name}` of that type"),
                 _ => "a field or argument of that type".to_owned(),
             };
             complaints.push(format!(
-                "Nothing asked for the shared {}, so what the test asserts of it proves nothing.\n\
-                 Give the system under test {wanted}, or remove #[shared].",
+                "Nothing asked for the shared {}, so no other value holds it.\n\
+                 Give the system under test {wanted}, or remove #[shared] if you pass it by hand.",
                 offer.describe()
             ));
         }
@@ -46,7 +46,7 @@ impl Composer {
     }
 
     fn might_have_asked(&self, offer: &Offer) -> bool {
-        let wanted_name = offer.share.name.filter(|_| offer.share.by_name);
+        let wanted_name = offer.share.tag.name.filter(|_| offer.share.tag.by_name);
         // A cut collection or option does not know here what it was called.
         let untaken = self.state().shares.untaken.borrow();
         let mut pending: Vec<(&Type, bool)> = untaken.iter().map(|ty| (*ty, true)).collect();
@@ -66,7 +66,8 @@ impl Composer {
                 if child.id == offer.id && (name_fits || wanted_name.is_none()) {
                     return true;
                 }
-                if self.has_factory(child) || (child.shape)().kind == Kind::Constructed {
+                // A value can hold only what its fields do, but of these types no field is known.
+                if child.maker.is_none() && self.has_factory(child) || (child.shape)().kind == Kind::Constructed {
                     return true;
                 }
                 pending.push((child, name_fits));

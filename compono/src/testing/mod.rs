@@ -11,6 +11,5 @@ pub(crate) mod rows;
 pub(crate) mod run;
 mod session;
 pub(crate) mod test;
-mod threads;
 mod verdict;
 mod watchdog;

@@ -4,12 +4,14 @@ use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
 use std::panic::resume_unwind;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::run::Run;
 use crate::engine::describe::{Kind, Type};
 use crate::engine::erased::formatted;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::frame::{Step, request};
+use crate::engine::lending::Export;
 use crate::engine::probe::AsDebug;
 use crate::engine::shares::{Content, Offer, Served, Share, View, cloning, own};
 use crate::engine::{lock, text};
@@ -75,9 +77,10 @@ impl Run {
         self.composer().force(share).expect("a parameter is not taken while it is being made")
     }
 
-    fn declare_all(&self, share: &Rc<Share>, served: &[&[Served]]) {
+    fn declare_all(&self, share: &Rc<Share>, served: &[&[Served]], export: Export) {
+        share.export.set(export);
         for served in served.iter().copied().flatten() {
-            self.declare(share, served.id, (served.name)(), Rc::new(served.view));
+            self.declare(share, served.id, (served.name)(), Arc::new(served.view));
         }
     }
 
@@ -91,8 +94,8 @@ impl Run {
     ) -> Rc<Share> {
         let content = Content::Pending(Box::new(move |c| make(c, name, by_name, ty).into()));
         let share = Share::new(Some(name), by_name, content);
-        self.declare(&share, ty.id, (ty.name)(), Rc::new(view));
-        if share.by_name || ty.kind() == Kind::Double || holds_trait_object(ty) {
+        self.declare(&share, ty.id, (ty.name)(), Arc::new(view));
+        if share.tag.by_name || ty.kind() == Kind::Double || holds_trait_object(ty) {
             self.composer().watch(&share);
         }
         share
@@ -129,7 +132,7 @@ impl<T: 'static> Shared<'_, T> {
     pub fn serving<U: 'static>(self, convert: fn(T) -> U) -> Self {
         let clone_of = self.clone_of;
         let view = move |value: &dyn Any| Box::new(convert(clone_of(value))) as Box<dyn Any>;
-        self.run.declare(&self.share, TypeId::of::<U>(), type_name::<U>(), Rc::new(view));
+        self.run.declare(&self.share, TypeId::of::<U>(), type_name::<U>(), Arc::new(view));
         self.run.composer().watch(&self.share);
         self
     }
@@ -148,7 +151,7 @@ impl<T: 'static> Shared<'_, T> {
     /// Changes the value once it is composed, before anything gets it.
     #[must_use]
     pub fn with(self, set: fn(&mut T)) -> Self {
-        let (name, by_name, ty) = (self.share.name.unwrap_or_default(), self.share.by_name, self.ty);
+        let (name, by_name, ty) = (self.share.tag.name.unwrap_or_default(), self.share.tag.by_name, self.ty);
         self.share.content.replace(Content::Pending(Box::new(move |c| {
             let mut value = compose_shared(c, name, by_name, ty);
             set(&mut value);
@@ -167,12 +170,12 @@ impl<T: 'static> Shared<'_, T> {
     #[doc(hidden)]
     pub fn __compose(&self) -> T {
         self.share.content.replace(Content::Making);
-        compose_shared(self.run.composer(), self.share.name.unwrap_or_default(), self.share.by_name, self.ty)
+        compose_shared(self.run.composer(), self.share.tag.name.unwrap_or_default(), self.share.tag.by_name, self.ty)
     }
 
     #[doc(hidden)]
-    pub fn __serving_all(self, served: &[&[Served]]) -> Self {
-        self.run.declare_all(&self.share, served);
+    pub fn __serving_all(self, served: &[&[Served]], export: Export) -> Self {
+        self.run.declare_all(&self.share, served, export);
         self
     }
 }
@@ -188,7 +191,7 @@ fn boxed_shared<T: 'static>(c: &Composer, name: &'static str, by_name: bool, ty:
 
 impl<T> Debug for Shared<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Shared").field(&self.share.name).finish()
+        f.debug_tuple("Shared").field(&self.share.tag.name).finish()
     }
 }
 

@@ -155,7 +155,9 @@ impl Run {
     /// Ends the arranging. Only a panic after this satisfies `should_panic`.
     pub fn ready(&self) {
         self.arranging.set(false);
-        self.composer().state().catching.set(0);
+        let c = self.composer();
+        c.state().catching.set(0);
+        c.publish_made();
     }
 
     /// Awaits an async body, which must arrange inside it. The run's shared values are then dropped, and its
@@ -175,12 +177,15 @@ impl Run {
         if self.findings.borrow().is_some() {
             return;
         }
-        let arranging = self.arranging.get() || self.record.test.failed_to_compose();
+        let test = &self.record.test;
+        // A double's failure to compose counts as expected only if `should_panic` gives its words.
+        let unanswered = self.session.test.should_panic == Some("") && test.unanswered.load(Relaxed);
+        let arranging = self.arranging.get() || test.failed_to_compose() || unanswered;
         lock(&self.record.notes).ending = Some(Ending::of(result, arranging));
         let mut findings = Findings::default();
         if let Some(composer) = self.composer.get().filter(|composer| !composer.state().is_plain()) {
             findings = Findings { unasked: composer.unasked_shares(), near_misses: composer.state().near_misses() };
-            if let Err(payload) = panics::catch(&mut || composer.state().shares.release()) {
+            if let Err(payload) = panics::catch(&mut || composer.state().release_shares()) {
                 let failure = format!("dropping its shared values panicked: {}", panics::message(&payload));
                 lock(&self.record.notes).late_failures.push(failure);
             }
@@ -250,7 +255,9 @@ impl Run {
             }
         }
         let seed = record.seed().or_else(|| Some(record.unpinned_seed(&session)));
-        Verdict::Failed(Details { causes, notes: findings.near_misses, arguments: notes.arguments, seed })
+        let mut remarks = findings.near_misses;
+        remarks.append(&mut record.test.take_remarks());
+        Verdict::Failed(Details { causes, notes: remarks, arguments: notes.arguments, seed })
     }
 }
 

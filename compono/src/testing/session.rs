@@ -11,13 +11,13 @@ use super::report::{Failure, Report};
 use super::rows::case::Settings;
 use super::run::{Run, RunRecord};
 use super::test::Test;
-use super::threads;
 use super::verdict::Verdict;
 use super::watchdog::{Alarm, Watchdog};
 use crate::engine::panics::{self, Payload};
 use crate::engine::seed::env::{self, Env, MAX_RUNS};
 use crate::engine::seed::hash;
-use crate::engine::test_info::{TestInfo, thread_test_name};
+use crate::engine::test_info::{Seeding, TestInfo, thread_test_name};
+use crate::engine::threads;
 use crate::engine::{lock, text};
 
 /// Runs a row, and says why it failed if it did so without a panic.
@@ -85,8 +85,8 @@ impl Session {
         Ok(Arc::new(session))
     }
 
-    pub(super) fn test_info(&self) -> TestInfo {
-        TestInfo::new(Some(self.name.clone()), Some(self.place.clone()))
+    pub(super) fn test_info(&self, seeding: Seeding) -> TestInfo {
+        TestInfo::new(Some(self.name.clone()), Some(self.place.clone()), seeding)
     }
 
     /// The one row of a plain test or an inline case.
@@ -148,7 +148,7 @@ impl Session {
     }
 
     pub(super) fn start_run(self: &Arc<Self>, row: &Arc<Row>, repeat: u64, values: Option<Box<dyn Any>>) -> Rc<Run> {
-        let info = self.test_info();
+        let info = self.test_info(Seeding::Test);
         if let Some((seed, _)) = row.settings.seed {
             info.seed.get_or_init(|| seed);
         }

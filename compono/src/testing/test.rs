@@ -9,7 +9,7 @@ use super::rows::case::{Case, Settings};
 use super::rows::table::Table;
 use super::run::Run;
 use super::session::{Body, Session};
-use super::threads;
+use crate::engine::threads;
 
 pub(super) type Source = Box<dyn Fn(&Table<'_>) + Send>;
 

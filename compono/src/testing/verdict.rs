@@ -48,7 +48,9 @@ impl Ending {
             (Some(Signal::Skip(reason)), _) => Ending::Skipped(reason.clone()),
             (Some(Signal::TimedOut), _) => Ending::Cancelled,
             (_, Some(error)) => Ending::Failed(error.cause()),
-            _ if arranging => Ending::Failed(format!("panicked before its body ran: {}", panics::message(payload))),
+            _ if arranging => {
+                Ending::Failed(format!("panicked while its values were being made: {}", panics::message(payload)))
+            }
             _ => {
                 let message = panics::message(payload);
                 Ending::Panicked { location: panics::location_of(&message), message }

@@ -9,8 +9,8 @@ fn pinned_values_are_the_same_in_release_mode() {
 
 #[test]
 fn expansions_work_in_hostile_modules_in_both_editions() {
-    Runner::Cargo.all("hygiene::").passes().says(&["5 passed"]);
-    cargo("test -p minimal hygiene::").passes().says(&["5 passed"]);
+    Runner::Cargo.all("hygiene::").passes().says(&["7 passed"]);
+    cargo("test -p minimal hygiene::").passes().says(&["7 passed"]);
 }
 
 #[test]

@@ -78,3 +78,12 @@ fn a_report_points_out_a_near_miss_and_cuts_long_arguments() {
 fn two_shares_of_one_type_are_both_named() {
     Runner::Cargo.one("replay::shared_twice").fails().says(&["`first: u32`", "`second: u32`", "by_name"]);
 }
+
+#[test]
+fn composers_off_the_tests_thread_differ_from_its_own() {
+    for runner in runners() {
+        let seen = runner.one("replay::composes_in_a_fixture").fails();
+        pasted(seen.values("Replay: ")[0]).fails().says(&["distinct"]).logged(&seen.events[0]);
+        runner.one("replay::composes_on_threads").env("COMPONO_SEED", "1").passes();
+    }
+}

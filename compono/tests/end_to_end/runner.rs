@@ -107,7 +107,7 @@ impl Job {
     pub fn passes(self) -> Seen {
         let seen = self.run();
         assert!(seen.succeeded, "it failed:\n{}", seen.text);
-        seen
+        seen.lacks(&["running 0 tests"])
     }
 
     #[track_caller]

@@ -214,3 +214,9 @@ fn wrappers_hold_a_value_that_keeps_the_name() {
     assert_eq!(texts, ["option", "result", "rc", "arc", "cow", "path", "cell", "once", "lock", "text"]);
     assert!(w.numbers.0.get() > 0 && w.numbers.1.load(Relaxed) > 0);
 }
+
+#[test]
+fn a_large_boxed_array_fits_a_tests_stack() {
+    let (frame, buffer): (Box<[[u32; 320]; 240]>, Arc<[u8; 1 << 19]>) = seeded(1).create();
+    assert!(frame[239][319] > 0 && buffer.iter().all(|byte| *byte > 0));
+}

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use compono::runner::Test;
 use compono::{BoxError, Builder, Composer, Fixture, Fixtures, compose, scope};
 
-use crate::support::{assert_says, panic_of};
+use crate::support::{assert_says, panic_of, report_of};
 
 static SERVERS_STARTED: AtomicU32 = AtomicU32::new(0);
 
@@ -88,7 +88,7 @@ fn a_stand_in_takes_the_fixtures_place(server_port: u32, #[fixture] server: &Ser
 }
 
 fn failure_of<F: Fixture>() -> String {
-    Test::new(module_path!(), "asks").run(|run| drop(run.blocking_fixture::<F>())).unwrap_err().to_string()
+    report_of(|run| drop(run.blocking_fixture::<F>()))
 }
 
 macro_rules! needs {

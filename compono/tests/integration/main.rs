@@ -10,6 +10,7 @@ mod doubles;
 mod ecosystem;
 mod fixtures;
 mod golden;
+mod hints;
 mod limits;
 mod parameters;
 #[cfg(feature = "fake")]

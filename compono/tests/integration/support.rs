@@ -1,6 +1,7 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use compono::runner::{Outcome, Run, Test};
 use compono::{Compose, Composer};
 
 pub fn seeded(seed: u64) -> Composer {
@@ -24,4 +25,10 @@ pub fn assert_says(text: impl Display, parts: &[&str]) {
 pub fn panic_of<T>(work: impl FnOnce() -> T) -> String {
     let Err(payload) = catch_unwind(AssertUnwindSafe(work)) else { panic!("it did not panic") };
     *payload.downcast::<String>().expect("the message is formatted")
+}
+
+/// The report of a composed test that must fail.
+#[track_caller]
+pub fn report_of<R: Outcome + 'static>(body: fn(&Run) -> R) -> String {
+    Test::new(module_path!(), "body").run(body).expect_err("it passed").to_string()
 }

@@ -121,3 +121,21 @@ fn a_leaf_that_always_panics_reports_its_message() {
     assert_eq!(error.path(), ["Machine", "part: Broken"]);
     assert!(error.to_string().contains("out of order"));
 }
+
+#[test]
+fn a_leaf_that_borrows_its_text_keeps_its_own_error() {
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(try_from = "&str")]
+    struct Key;
+
+    impl TryFrom<&str> for Key {
+        type Error = &'static str;
+
+        fn try_from(_: &str) -> Result<Key, &'static str> {
+            Err("bad checksum")
+        }
+    }
+
+    let error = compono::try_create!(compono::Composer::new(), Key).unwrap_err().to_string();
+    assert!(error.contains("bad checksum"), "{error}");
+}

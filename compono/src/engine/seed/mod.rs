@@ -17,13 +17,13 @@ pub(crate) fn unpinned(env: &env::Env, test_hash: u64, row: u64, repeat: u64) ->
     }
 }
 
-/// The seed of a row source's own composer. `COMPONO_SEED` replays one row, and must leave the table as it was.
-pub(crate) fn of_source(env: &env::Env, test_hash: u64) -> u64 {
-    hash::child(*SOURCES_RUN_SEED.get_or_init(|| run_seed(env)), !test_hash)
+/// A seed that ignores `COMPONO_SEED`, which replays one row and must leave tables and fixtures as they were.
+pub(crate) fn of_run(env: &env::Env, name_hash: u64) -> u64 {
+    hash::child(*NEEDED_RUN_SEED.get_or_init(|| run_seed(env)), !name_hash)
 }
 
-/// The run seed, once a row source has depended on it.
-static SOURCES_RUN_SEED: OnceLock<u64> = OnceLock::new();
+/// The run seed, once a replay needs it beside a test's own.
+static NEEDED_RUN_SEED: OnceLock<u64> = OnceLock::new();
 
 fn run_seed(env: &env::Env) -> u64 {
     static SEED: OnceLock<u64> = OnceLock::new();

@@ -6,7 +6,7 @@ use std::fmt::Write;
 /// A shell command that runs `test` alone, with this seed and row.
 pub(crate) fn command(test: &str, seed: Option<u64>, row: Option<u64>) -> String {
     let mut line = String::new();
-    if let Some(run_seed) = super::SOURCES_RUN_SEED.get() {
+    if let Some(run_seed) = super::NEEDED_RUN_SEED.get() {
         let _ = write!(line, "COMPONO_RUN_SEED={run_seed} ");
     }
     if let Some(seed) = seed {

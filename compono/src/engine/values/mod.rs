@@ -12,6 +12,20 @@ mod tuples;
 pub(crate) mod unique;
 mod wrappers;
 
+use std::any::TypeId;
+
+use super::describe::Type;
+use super::erased::Described;
+
+/// The description of a primitive or a `String`, for generic code, where a probe sees only the declared bounds.
+pub(super) fn primitive(id: &TypeId) -> Option<&'static Type> {
+    macro_rules! types {
+        ($($primitive:ty),*) => { [$(<$primitive>::TYPE),*] };
+    }
+    let all = &types!((), bool, char, String, f32, f64, u8, i8, u16, i16, u32, i32, u64, i64, u128, i128, usize, isize);
+    all.iter().copied().find(|ty| ty.id == *id)
+}
+
 /// Implements `Generate` for a [`Container`](super::compose::Container) whose parts are `Compose`.
 macro_rules! generate_container {
     ([$($generics:tt)*] $container:ty, [$($part:ident),*]) => {

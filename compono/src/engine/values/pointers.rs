@@ -15,7 +15,7 @@ macro_rules! pointers {
             const __PARTS: &'static [&'static Type] = &[T::TYPE];
 
             fn generate(c: &Composer) -> Self {
-                $point_to(c.inner::<T::Whole>(T::TYPE))
+                $point_to(c)
             }
         }
     )*};
@@ -25,8 +25,8 @@ pointers! {
     Box<T> => unsized_box::<T>;
     Rc<T> => unsized_rc::<T>;
     Arc<T> => unsized_arc::<T>;
-    &'static T => |whole| &*Box::leak(unsized_box::<T>(whole));
-    &'static mut T => |whole| Box::leak(unsized_box::<T>(whole));
+    &'static T => |c| &*Box::leak(unsized_box::<T>(c));
+    &'static mut T => |c| Box::leak(unsized_box::<T>(c));
 }
 
 // Nothing would keep a composed target alive, so weak pointers dangle.

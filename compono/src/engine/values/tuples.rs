@@ -6,6 +6,7 @@ use super::generate_container;
 use crate::Composer;
 use crate::engine::compose::Container;
 use crate::engine::describe::{Shape, Type};
+use crate::engine::erased::LARGE;
 use crate::engine::probe::Probe;
 use crate::engine::seed::hash;
 
@@ -43,9 +44,18 @@ impl<T: 'static, const N: usize> Container for [T; N] {
     const PARTS: &'static [&'static Type] = &[Probe::<T>::LOOKUP];
 
     fn assemble(c: &Composer, parts: &'static [&'static Type]) -> Self {
-        std::array::from_fn(|index| c.item(parts[0], index, N))
+        if const { size_of::<Self>() <= LARGE } { small_array(c, parts[0]) } else { *large_array(c, parts[0]) }
     }
 }
+fn small_array<T: 'static, const N: usize>(c: &Composer, item: &'static Type) -> [T; N] {
+    std::array::from_fn(|index| c.item(item, index, N))
+}
+
+fn large_array<T: 'static, const N: usize>(c: &Composer, item: &'static Type) -> Box<[T; N]> {
+    let items: Box<[T]> = (0..N).map(|index| c.item(item, index, N)).collect();
+    items.try_into().unwrap_or_else(|_| unreachable!("it holds `N` items"))
+}
+
 generate_container!([T, const N: usize] [T; N], [T]);
 
 /// Two values in order, different unless the type keeps giving the same one.

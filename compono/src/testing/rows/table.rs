@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::case::Settings;
 use super::source::IntoRow;
 use crate::engine::panics::{self, Signal};
-use crate::engine::test_info::TestInfo;
+use crate::engine::test_info::{Seeding, TestInfo};
 use crate::testing::executor::Executor;
 use crate::testing::fixtures::{self, Fixtures};
 use crate::testing::session::{Body, Row, Session};
@@ -32,9 +32,7 @@ impl<'a> Table<'a> {
     pub(crate) fn read(session: &'a Arc<Session>, body: &'a Body<'a>, source: &dyn Fn(&Table<'_>)) {
         let table =
             Table { session, body, next_index: Cell::new(0), fixtures: OnceCell::new(), executor: OnceCell::new() };
-        let mut info = session.test_info();
-        info.is_source = true;
-        TestInfo::replace_current(Some(Arc::new(info)));
+        TestInfo::replace_current(Some(Arc::new(session.test_info(Seeding::Run))));
         let Err(payload) = panics::catch(&mut || source(&table)) else {
             return;
         };

@@ -1,4 +1,6 @@
+mod answers;
 mod holders;
+mod returns;
 mod rules;
 mod shapes;
 mod supertraits;

@@ -180,3 +180,21 @@ fn methods_may_be_named_like_the_doubles_own(#[shared] double: ClashingDouble, o
     assert_eq!((object.on(0), object.verify(""), object.r#type()), (1, true, 0));
     double.verify().verify().once();
 }
+
+#[double]
+trait Conditional {
+    #[cfg(any())]
+    type Absent;
+
+    fn list(&self, prefix: Option<&str>, limit: u8) -> u8;
+    fn traced(&self, #[cfg(any())] span: Missing, id: u8) -> u8 {
+        id
+    }
+}
+
+#[compose]
+fn optional_references_and_conditional_items(double: ConditionalDouble<()>) {
+    assert_eq!([double.list(Some("a"), 3), double.list(None, 3), double.traced(5)], [0, 0, 5]);
+    double.verify().list().when(|prefix, _| *prefix == Some("a")).once();
+    assert_eq!(double.verify().list().calls(), ["Conditional::list(Some(\"a\"), 3)", "Conditional::list(None, 3)"]);
+}

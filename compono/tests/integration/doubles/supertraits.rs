@@ -61,3 +61,81 @@ impl Named for PluginDouble {
 fn a_supertrait_without_a_double_is_implemented_by_hand(plugin: PluginDouble) {
     assert_eq!((plugin.name(), plugin.run()), ("by hand", 0));
 }
+
+mod base {
+    fn level() -> u8 {
+        1
+    }
+
+    #[compono::double]
+    #[async_trait::async_trait]
+    pub trait Levelled: Sync {
+        fn level(&self, (base, _): (u8, u8)) -> u8 {
+            base + level()
+        }
+        async fn later(&self, extra: &u8) -> u8 {
+            level() + extra
+        }
+        fn get(&self) -> u8;
+    }
+}
+
+fn level() -> u8 {
+    2
+}
+
+#[double]
+trait Elevated: base::Levelled {
+    fn get(&self) -> u8;
+}
+
+#[compose]
+#[tokio::test]
+async fn an_inherited_default_body_keeps_its_meaning(double: ElevatedDouble) {
+    use base::Levelled;
+    assert_eq!((double.level((10, 0)), double.later(&10).await), (11, 11));
+    double.on().level().returns(level());
+    assert_eq!(double.level((10, 0)), 2);
+}
+
+#[compose]
+fn a_name_that_is_taken_gets_its_traits_name_in_front(double: ElevatedDouble) {
+    double.on().get().returns(1);
+    double.on().levelled_get().returns(2);
+    assert_eq!((Elevated::get(&double), base::Levelled::get(&double)), (1, 2));
+}
+
+mod other_crate {
+    pub trait Lower {
+        fn lower(&self) -> u8;
+    }
+    pub trait Upper: Lower {}
+    pub trait Unrelated {
+        fn unrelated(&self) -> u8;
+    }
+}
+
+#[double(remote = other_crate::Lower)]
+trait Lower {
+    fn lower(&self) -> u8;
+}
+
+#[double(remote = other_crate::Upper)]
+trait Upper: Lower {}
+
+use other_crate::{Unrelated, Upper};
+
+#[double(remote = other_crate::Unrelated)]
+trait Unrelated {
+    fn unrelated(&self) -> u8;
+}
+
+#[double]
+trait Backend: Upper + Unrelated {}
+
+#[compose]
+fn restated_traits_are_combined_in_one_double(#[shared] double: BackendDouble, backend: Box<dyn Backend>) {
+    double.on().lower().returns(1);
+    double.on().unrelated().returns(2);
+    assert_eq!(backend.lower() + backend.unrelated(), 3);
+}

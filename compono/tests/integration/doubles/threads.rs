@@ -1,9 +1,9 @@
 use std::thread;
 
-use compono::runner::Test;
+use compono::runner::Run;
 
 use super::{Order, Orders, OrdersDouble};
-use crate::support::assert_says;
+use crate::support::{assert_says, report_of};
 
 #[test]
 fn no_call_from_many_threads_is_lost() {
@@ -34,42 +34,40 @@ fn a_double_may_be_called_and_configured_from_its_own_closures() {
     orders.verify().find().times(11);
 }
 
-fn report_of(body: fn(OrdersDouble) -> Result<(), &'static str>) -> String {
-    let result = Test::new(module_path!(), "body").run(move |run| {
-        let orders = run.parameter("orders");
-        run.ready();
-        body(orders)
-    });
-    result.unwrap_err().to_string()
+fn arranged(run: &Run) -> OrdersDouble {
+    let orders = run.parameter("orders");
+    run.ready();
+    orders
 }
 
 #[test]
 fn a_failure_on_a_thread_whose_result_is_ignored_fails_the_test() {
-    let report = report_of(|orders| {
+    let report = report_of(|run| {
+        let orders = arranged(run);
         let _ = thread::spawn(move || orders.strict().find(3)).join();
-        Ok(())
     });
     assert_says(report, &["another thread or task", "Orders::find(3)", "strict"]);
 }
 
 #[test]
 fn a_panic_in_a_rule_on_a_task_that_nobody_joined_fails_the_test() {
-    let report = report_of(|orders| {
+    let report = report_of(|run| {
+        let orders = arranged(run);
         orders.on().find().answers(|id| panic!("no order {id}"));
         tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
             tokio::spawn(async move { orders.find(3) });
             tokio::task::yield_now().await;
         });
-        Ok(())
     });
     assert_says(report, &["another thread or task", "Orders::find(3)", "no order 3"]);
 }
 
 #[test]
 fn the_tests_own_failure_comes_first() {
-    let report = report_of(|orders| {
+    let report = report_of(|run| {
+        let orders = arranged(run);
         let _ = thread::spawn(move || orders.strict().find(3)).join();
-        Err("its own")
+        Err::<(), _>("its own")
     });
     assert!(report.find("its own").unwrap() < report.find("Orders::find(3)").unwrap());
 }

@@ -144,7 +144,7 @@ impl Learner {
             .or_else(|| self.first_passing(place, &mut LADDER.iter().map(|format| text(*format))))
             .or_else(|| self.hinted_text(place, &complaint))
             .or_else(|| self.all_passing(place, &mut COMMON_WORDS.iter().map(|word| Scalar::Word(word))));
-        self.or_refused(found, place, Scalar::Text(WORD))
+        self.or_refused(found, place, text(WORD))
     }
 
     /// Takes each word of an error as a prefix, a suffix, or the whole text.

@@ -68,3 +68,16 @@ enum Channel {
 
 #[compose(runs = 50)]
 fn might_have_been_asked(#[shared] _mailer: MailerDouble, _channel: Channel) {}
+
+#[test]
+fn given_away_by_a_plain_test() {
+    let mailer = MailerDouble::new().strict();
+    let _ = std::thread::spawn(move || mailer.send("ada")).join();
+}
+
+#[test]
+#[should_panic]
+fn given_away_and_heard_of() {
+    let mailer = MailerDouble::new().strict();
+    std::thread::spawn(move || mailer.send("ada")).join().unwrap();
+}

@@ -1,4 +1,4 @@
-use compono::{Builder, Compose, Composer, compose};
+use compono::{BoxError, Builder, Compose, Composer, Fixture, Fixtures, compose, scope};
 
 use crate::event;
 
@@ -83,3 +83,26 @@ fn near_miss(currency: String, _many: Vec<String>) {
 
 #[compose]
 fn shared_twice(#[shared] _first: u32, #[shared] _second: u32) {}
+
+struct Named(String);
+
+impl Fixture for Named {
+    type Scope = scope::Process;
+
+    async fn set_up(_: &Fixtures) -> Result<Self, BoxError> {
+        Ok(Named(Composer::new().create()))
+    }
+}
+
+#[compose]
+fn composes_in_a_fixture(#[fixture] named: &Named, c: &Composer) -> Result<(), &'static str> {
+    let own = c.create::<String>();
+    event(format!("{} {own}", named.0));
+    Err(if own == named.0 { "alike" } else { "distinct" })
+}
+
+#[compose]
+fn composes_on_threads(text: String) {
+    let [first, second] = [(); 2].map(|()| std::thread::spawn(|| Composer::new().create::<String>()).join().unwrap());
+    assert!(first != second && first != text);
+}

@@ -61,3 +61,9 @@ fn r#try(
     ::core::assert!(row > 0 && r#in.c == 1 && r#in.shape == 9 && r#in.items.len() == 3 && run.0 > 0);
     let _: (Kind, Kind) = (r#in.kind, ::compono::create!(c, Kind));
 }
+
+#[::compono::double]
+trait OneLine { fn one(&self) -> ::core::primitive::u8 { 1 } }
+
+#[::compono::compose]
+fn one_line(double: OneLineDouble) { ::core::assert_eq!(double.one(), 1) }

@@ -3,7 +3,7 @@
 use std::io;
 use std::thread::{Builder, JoinHandle};
 
-pub(super) fn spawn(
+pub(crate) fn spawn(
     name: String,
     stack_size: Option<usize>,
     work: Box<dyn FnOnce() + Send>,

@@ -1,0 +1,76 @@
+//! One argument of a method: how closures see it, and what is kept of it.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Type;
+
+use super::rewrite::{Substitution, with_lifetimes};
+use crate::runtime::local;
+use crate::syntax::{Input, bare, spelling};
+
+pub(super) struct Argument<'a> {
+    pub(super) written: &'a Input,
+    pub(super) name: Ident,
+    pub(super) ty: TokenStream,
+    /// What `when` gets a reference to, and an expression for that reference.
+    pub(super) seen: TokenStream,
+    pub(super) reference: TokenStream,
+    /// The `T` of an `Option<&T>`, of which a copy can be kept though the option borrows.
+    optional: Option<TokenStream>,
+}
+
+fn optional_target(ty: &Type) -> Option<&Type> {
+    match bare(spelling(ty).filter(|(name, _)| name == "Option")?.1.first()?) {
+        Type::Reference(reference) if reference.mutability.is_none() => Some(&reference.elem),
+        _ => None,
+    }
+}
+
+impl<'a> Argument<'a> {
+    pub(super) fn new(position: usize, written: &'a Input, substitution: &Substitution) -> Argument<'a> {
+        let (name, ty) = (local(&format!("__a{position}")), substitution.apply(&written.ty, false));
+        let (seen, reference) = match written.ty.as_ref().map(bare) {
+            Some(Type::Reference(borrowed)) => (substitution.apply(&borrowed.elem, false), quote!(&*#name)),
+            _ => (ty.clone(), quote!(&#name)),
+        };
+        let optional = written.ty.as_ref().and_then(optional_target).map(|target| substitution.apply(target, false));
+        Argument { written, name, ty, seen, reference, optional }
+    }
+
+    /// The signature by which the runtime finds out whether it can keep a copy.
+    fn probe(&self) -> TokenStream {
+        let kept = self.optional.as_ref().unwrap_or(&self.seen);
+        match kept.to_string().contains('\'') {
+            true => {
+                let kept = with_lifetimes(kept.clone(), &quote!('_), false, &|name| name != "static");
+                quote!(fn(&#kept))
+            }
+            false => quote!(fn(&#kept)),
+        }
+    }
+
+    /// An expression for what is kept of it. Without `may_copy`, that is its text.
+    pub(super) fn kept(&self, may_copy: bool) -> TokenStream {
+        let (conditions, name, inner) = (self.written.conditions(), &self.name, local("__inner"));
+        let probe = if may_copy { self.probe() } else { quote!(()) };
+        let keep = |reference: &dyn ToTokens| quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep());
+        let kept = if self.optional.is_some() {
+            let keep = keep(&inner);
+            quote!(__Kept::optional(if let __Some(#inner) = #name { __Some(#keep) } else { __None }))
+        } else {
+            keep(&self.reference)
+        };
+        quote!(#conditions #kept)
+    }
+
+    /// An expression for what `when` sees of a past call, given what was kept. Its `?` gives up if that is no copy.
+    pub(super) fn recalled(&self, kept: &TokenStream) -> TokenStream {
+        let (probe, inner) = (self.probe(), local("__inner"));
+        match self.optional {
+            Some(_) => {
+                quote!(&if let __Some(#inner) = #kept.inner() { __Some(__Probe::<#probe>::recall(#inner)?) } else { __None })
+            }
+            None => quote!(__Probe::<#probe>::recall(&#kept)?),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Chooses a type for each `impl Trait` in a return type.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::{GenericArgument, PathArguments, Token, Type, TypeParamBound};
+
+use crate::syntax::{generic_arguments, last_name, mentions, type_arguments};
+
+type Bounds = Punctuated<TypeParamBound, Token![+]>;
+
+pub(super) const ITERATORS: [&str; 4] = ["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"];
+
+/// `ty` with a type in place of each `impl Trait`; `None` if it holds none.
+pub(super) fn made_concrete(ty: &Type) -> Option<TokenStream> {
+    let tokens = ty.to_token_stream();
+    if !tokens.to_string().contains("impl") || !mentions(tokens.clone(), "impl") {
+        return None;
+    }
+    let mut copy = syn::parse2(tokens).ok()?;
+    replace_in(&mut copy);
+    Some(copy.into_token_stream())
+}
+
+fn replace_in(ty: &mut Type) {
+    match ty {
+        Type::ImplTrait(opaque) => *ty = Type::Verbatim(implementor(&opaque.bounds)),
+        Type::Group(group) => replace_in(&mut group.elem),
+        Type::Paren(paren) => replace_in(&mut paren.elem),
+        Type::Reference(reference) => replace_in(&mut reference.elem),
+        Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(replace_in),
+        Type::Path(path) => {
+            if let Some(PathArguments::AngleBracketed(list)) =
+                path.path.segments.last_mut().map(|last| &mut last.arguments)
+            {
+                for argument in &mut list.args {
+                    if let GenericArgument::Type(inner) = argument {
+                        replace_in(inner);
+                    }
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn implementor(bounds: &Bounds) -> TokenStream {
+    if let Some(item) = binding(bounds, &ITERATORS, "Item") {
+        return quote!(::std::vec::IntoIter<#item>);
+    }
+    if let Some(target) = binding(bounds, &["Deref", "DerefMut"], "Target") {
+        return quote!(__Box<#target>);
+    }
+    let traits = bounds.iter().filter(|bound| matches!(bound, TypeParamBound::Trait(_)));
+    let boxed = quote!(__Box<dyn #(#traits)+*>);
+    for bound in bounds {
+        let TypeParamBound::Trait(bound) = bound else { continue };
+        let (path, arguments) = (&bound.path, type_arguments(&bound.path));
+        return match last_name(path).as_str() {
+            "Send" | "Sync" | "Unpin" | "Sized" | "Clone" | "Debug" | "Display" | "ToString" => continue,
+            "Future" | "Stream" | "AsyncRead" | "AsyncWrite" | "AsyncBufRead" => quote!(::core::pin::Pin<#boxed>),
+            "Fn" | "FnMut" | "FnOnce" | "Read" | "Write" | "BufRead" => boxed,
+            "AsRef" | "Borrow" => quote!(__Box<#(#arguments)*>),
+            "Into" => quote!(#(#arguments)*),
+            "Error" => quote!(::std::io::Error),
+            // Its double, and if it has none an error that says to make one.
+            _ => quote!(<dyn #path as __Described>::Whole),
+        };
+    }
+    quote!(::std::string::String)
+}
+
+/// The `T` of `Trait<Name = T>` among some bounds.
+pub(super) fn binding<'a>(bounds: &'a Bounds, traits: &[&str], name: &str) -> Option<&'a Type> {
+    bounds.iter().find_map(|bound| match bound {
+        TypeParamBound::Trait(bound) if traits.contains(&last_name(&bound.path).as_str()) => {
+            generic_arguments(&bound.path).into_iter().find_map(|argument| match argument {
+                GenericArgument::AssocType(binding) if binding.ident == name => Some(&binding.ty),
+                _ => None,
+            })
+        }
+        _ => None,
+    })
+}
