@@ -52,7 +52,9 @@ impl<'a> Argument<'a> {
     /// An expression for what is kept of it. Without `may_copy`, that is its text.
     pub(super) fn kept(&self, may_copy: bool) -> TokenStream {
         let (conditions, name, inner) = (self.written.conditions(), &self.name, local("__inner"));
-        let probe = if may_copy { self.probe() } else { quote!(()) };
+        // A copy of a sender would keep its channel open.
+        let is_sender = self.ty.to_string().replace(' ', "").contains("Sender<");
+        let probe = if may_copy && !is_sender { self.probe() } else { quote!(()) };
         let keep = |reference: &dyn ToTokens| quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep());
         let kept = if self.optional.is_some() {
             let keep = keep(&inner);

@@ -78,6 +78,11 @@ pub(super) fn with_lifetimes(
         {
             Some((1, inputs.to_token_stream()))
         }
+        ([.., TokenTree::Group(inputs), _, arrow], [and, ..])
+            if is_punct(arrow, '>') && is_punct(and, '&') && inputs.to_string().contains('&') =>
+        {
+            None
+        }
         (_, [tick, TokenTree::Ident(name), ..]) if is_punct(tick, '\'') && is_replaced(&name.to_string()) => {
             Some((2, new.clone()))
         }

@@ -50,12 +50,13 @@ fn options_and_collections_are_cut_only_where_the_type_recurs() {
         tags: Vec<String>,
         next: Option<Box<Node>>,
         children: Vec<Node>,
+        cached: std::cell::OnceCell<Box<Node>>,
     }
 
     let node: Node = seeded(1).create();
     let next = node.next.unwrap();
     assert_eq!((node.children.len(), next.children.len(), next.tags.len()), (3, 0, 3));
-    assert!(next.next.is_none());
+    assert!(next.next.is_none() && next.cached.get().is_none() && node.cached.get().is_some());
 }
 
 #[test]

@@ -79,6 +79,18 @@ async fn a_future_of_rows(#[case] number: u8) {
     assert_eq!(number, 7);
 }
 
+const SQUARES: &[(&str, u32)] = &[("4", 2), ("9", 3)];
+
+#[compose(rows = SQUARES)]
+fn a_slice_of_rows(#[case] square: &str, #[case] root: u32) {
+    assert_eq!(square.parse(), Ok(root * root));
+}
+
+#[compose(rows = &["a", "b"])]
+fn a_slice_of_single_values(#[case] text: &str) {
+    assert_eq!(text.len(), 1);
+}
+
 struct Countdown(u8);
 
 impl futures_core::Stream for Countdown {

@@ -43,8 +43,6 @@ macro_rules! wrappers {
 wrappers! {
     [T] Cell<T> => Self::new;
     [T] UnsafeCell<T> => Self::new;
-    [T] OnceCell<T> => Self::from;
-    [T] OnceLock<T> => Self::from;
     [T] Reverse<T> => Self;
     [T] Wrapping<T> => Self;
     [T] Saturating<T> => Self;
@@ -73,16 +71,22 @@ containers! {
     [T] tokio::sync::RwLock<T> => Self::new;
 }
 
-impl<T: 'static> Container for Option<T> {
-    const SHAPE: &'static Shape = Shape::OPTIONAL;
-    const PARTS: &'static [&'static Type] = &[Probe::<T>::LOOKUP];
+/// Implements both for each type that is empty where recursion is cut.
+macro_rules! optionals {
+    ($($optional:ty),*) => {$(
+        impl<T: 'static> Container for $optional {
+            const SHAPE: &'static Shape = Shape::OPTIONAL;
+            const PARTS: &'static [&'static Type] = &[Probe::<T>::LOOKUP];
 
-    #[inline]
-    fn assemble(c: &Composer, parts: &'static [&'static Type]) -> Self {
-        if c.cuts(parts) { None } else { Some(c.inner(parts[0])) }
-    }
+            #[inline]
+            fn assemble(c: &Composer, parts: &'static [&'static Type]) -> Self {
+                if c.cuts(parts) { Self::default() } else { Self::from(c.inner::<T>(parts[0])) }
+            }
+        }
+        generate_container!([T] $optional, [T]);
+    )*};
 }
-generate_container!([T] Option<T>, [T]);
+optionals!(Option<T>, OnceCell<T>, OnceLock<T>);
 
 wrappers! {
     [T, E: 'static] Result<T, E> => Ok;

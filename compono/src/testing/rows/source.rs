@@ -82,7 +82,7 @@ impl Argument<String> for &'static str {
 }
 
 /// An item of a row source, for `#[case]` parameters of the types in the tuple `Values`: a tuple, a
-/// single value, or a [`Case`] or `Result` of one. `How` is inferred.
+/// single value, or a [`Case`], `Result` or reference of one. `How` is inferred.
 #[diagnostic::on_unimplemented(
     message = "a row of type `{Self}` does not fit the `#[case]` parameters `{Values}`",
     label = "these rows do not fit",
@@ -100,6 +100,7 @@ pub mod how {
     pub struct Tuple;
     pub struct InCase<How>(How);
     pub struct InResult<How>(How);
+    pub struct Borrowed<How>(How);
 }
 
 #[diagnostic::do_not_recommend]
@@ -120,6 +121,13 @@ impl<Values, How, Item: IntoRow<Values, How>> IntoRow<Values, how::InCase<How>> 
 impl<Values, How, Item: IntoRow<Values, How>, E: Debug> IntoRow<Values, how::InResult<How>> for Result<Item, E> {
     fn into_row(self) -> Case<Values> {
         self.unwrap_or_else(|error| Table::fail(&error)).into_row()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Values, How, Item: IntoRow<Values, How> + Clone> IntoRow<Values, how::Borrowed<How>> for &Item {
+    fn into_row(self) -> Case<Values> {
+        Item::into_row(self.clone())
     }
 }
 

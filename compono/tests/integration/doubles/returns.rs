@@ -25,6 +25,7 @@ trait Unnameable {
     fn text(&self) -> impl Deref<Target = str>;
     fn shown(&self) -> Option<impl Debug + Display + Clone>;
     fn part(&self) -> impl Part;
+    fn trimmer(&self) -> Box<dyn Fn(&str) -> &str>;
     fn callback(&self) -> impl Fn(u8) -> u8;
 }
 

@@ -1,7 +1,7 @@
 //! Rules, answers without one, and verification, on doubles that stand alone.
 
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use compono::{Composer, double};
 
@@ -159,4 +159,16 @@ fn values_of_any_size_and_alignment_are_kept_and_dropped_once() {
 
     drop((double, large));
     assert_eq!(Arc::strong_count(&counted), 1);
+}
+
+#[test]
+fn a_sender_that_was_passed_does_not_keep_its_channel_open() {
+    #[double]
+    trait Bus {
+        fn subscribe(&self, sender: mpsc::Sender<u8>);
+    }
+
+    let (bus, (sender, receiver)) = (BusDouble::new(), mpsc::channel());
+    bus.subscribe(sender);
+    assert_eq!(receiver.try_recv(), Err(mpsc::TryRecvError::Disconnected));
 }
