@@ -6,20 +6,20 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 #[derive(Default)]
-pub(crate) struct Errors(Vec<syn::Error>);
+pub(crate) struct Errors(TokenStream);
 
 impl Errors {
     pub(crate) fn add(&mut self, at: &dyn ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(at, message));
+        self.keep(error::<()>(at, message));
     }
 
     pub(crate) fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.push(error)).ok()
+        result.map_err(|error| self.0.extend(error.into_compile_error())).ok()
     }
 
     /// The errors as code, if there are any.
     pub(crate) fn report(self) -> Option<TokenStream> {
-        (!self.0.is_empty()).then(|| self.0.iter().map(syn::Error::to_compile_error).collect())
+        (!self.0.is_empty()).then_some(self.0)
     }
 }
 

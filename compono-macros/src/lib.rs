@@ -1,5 +1,8 @@
 //! The procedural macros of `compono`, which documents them. Depend on that crate, not on this one.
 
+// Every user compiles this crate, unoptimised, before anything else can build. A chain of iterator adapters costs
+// many times the build time of the loop that it stands for, so loops are preferred here.
+
 mod compose;
 mod construct;
 mod derive;

@@ -1,10 +1,10 @@
 //! The statements that bind a test's parameters.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::Test;
-use super::parameter::{Parameter, Source};
+use super::parameter::{Parameter, Set, Source};
 use crate::describe::{Supply, describe, describe_provided};
 use crate::runtime::{local, local_at};
 use crate::syntax::{bare, first_span, mentions, spelling, unraw};
@@ -62,15 +62,20 @@ fn hidden(role: &str, at: usize, parameter: &Parameter) -> Ident {
 impl Arranger<'_> {
     fn row(&mut self) {
         let (test, run) = (self.test, self.run);
-        let parameters: Vec<(usize, &Parameter)> =
-            test.parameters.iter().enumerate().filter(|(_, parameter)| parameter.source == Source::Case).collect();
+        let (mut parameters, mut names) = (Vec::new(), Vec::new());
+        for (at, parameter) in test.parameters.iter().enumerate() {
+            if parameter.source == Source::Case {
+                parameters.push((at, parameter));
+                names.push(hidden("value", at, parameter));
+            }
+        }
         if parameters.is_empty() {
             return;
         }
         let mut rows = Vec::new();
         for case in &test.attributes.cases {
-            let values = case.values.iter().zip(&parameters).map(|(value, (_, parameter))| {
-                let ty = &parameter.ty;
+            let values = case.values.iter().enumerate().map(|(position, value)| {
+                let ty = &parameters[position].1.ty;
                 match value.is_string_literal() {
                     true => quote_spanned!(first_span(value)=> __Argument::<#ty>::into_argument(#value)),
                     false => value.to_token_stream(),
@@ -78,12 +83,12 @@ impl Arranger<'_> {
             });
             rows.push(quote!((#(#values,)*)));
         }
-        rows.extend(test.options.rows.as_ref().map(|_| quote!(#run.row())));
-        let (last, indices) = (rows.pop(), (0..rows.len()).map(Literal::usize_unsuffixed));
-        let (types, values) =
-            (case_types(test), parameters.iter().map(|(at, parameter)| hidden("value", *at, parameter)));
+        if test.options.rows.is_some() {
+            rows.push(quote!(#run.row()));
+        }
+        let (types, last, indices) = (case_types(test), rows.pop(), 0..rows.len());
         self.code
-            .extend(quote!(let (#(#values,)*): #types = match #run.__case() { #(#indices => #rows,)* _ => #last };));
+            .extend(quote!(let (#(#names,)*): #types = match #run.__case() { #(#indices => #rows,)* _ => #last };));
         for (at, parameter) in parameters {
             let (value, kept) = (hidden("value", at, parameter), hidden("kept", at, parameter));
             self.show(parameter, &parameter.ty, &value);
@@ -96,17 +101,19 @@ impl Arranger<'_> {
 
     /// The other parameters that this one's `#[set]` reads.
     fn reads(&self, at: usize) -> Vec<usize> {
-        let parameters = &self.test.parameters;
-        let is_read = |name: &Ident| {
-            parameters[at].sets.iter().any(|set| {
-                let indices = set.place.clone().into_iter().skip(1).collect();
-                mentions(set.value.to_token_stream(), &unraw(name)) || mentions(indices, &unraw(name))
-            })
-        };
-        match parameters[at].sets.is_empty() {
-            true => Vec::new(),
-            false => (0..parameters.len()).filter(|other| parameters[*other].ident().is_some_and(is_read)).collect(),
+        let (mut read, mut expressions) = (Vec::new(), TokenStream::new());
+        for Set { place, value } in &self.test.parameters[at].sets {
+            // After a dot, the place's first name is not taken for a variable.
+            expressions.extend(quote!(, .#place, #value));
         }
+        for (other, parameter) in self.test.parameters.iter().enumerate() {
+            if !expressions.is_empty()
+                && parameter.ident().is_some_and(|name| mentions(expressions.clone(), &unraw(name)))
+            {
+                read.push(other);
+            }
+        }
+        read
     }
 
     /// Whether the runtime can make this shared parameter by itself, whenever something needs it.
@@ -244,7 +251,7 @@ impl Arranger<'_> {
 }
 
 fn assignments(parameter: &Parameter, owner: &Ident) -> Vec<TokenStream> {
-    let assign = |set: &super::parameter::Set| {
+    let assign = |set: &Set| {
         let (place, value) = (&set.place, set.value.lenient());
         quote!(#owner.#place = #value;)
     };

@@ -62,12 +62,14 @@ impl Attributes {
                     // rstest gives an attribute to the case that follows it.
                     let rstest_case = (is_rstest && cases_seen < case_count).then_some(cases_seen + 1);
                     let expected = errors.keep(expected_message(&attribute));
-                    sorted.should_panic.extend(expected.map(|expected| ShouldPanic { expected, rstest_case }));
+                    sorted.should_panic.push(ShouldPanic { expected: expected.unwrap_or_default(), rstest_case });
                 }
                 _ if is_rstest => sorted.foreign.push(attribute),
                 "case" => {
                     let case = Case::parse(attribute, cases_seen - 1, errors);
-                    sorted.cases.extend(errors.keep(case));
+                    if let Some(case) = errors.keep(case) {
+                        sorted.cases.push(case);
+                    }
                 }
                 "ignore" => sorted.ignore = Some(attribute),
                 "doc" | "cfg" | "allow" | "expect" | "warn" | "deny" | "forbid" => sorted.inert.push(attribute),

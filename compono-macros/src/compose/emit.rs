@@ -3,14 +3,14 @@
 //! Exactly one outer function per test carries `#[test]`. Other macros go on a function nested in it, which
 //! the harness never sees, and which is called once per run, so each run gets a runtime of its own.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::attributes::Case;
 use super::parameter::Source;
 use super::{Test, arrange};
 use crate::runtime::{Runtime, local};
-use crate::syntax::{Expr, first_span, unraw};
+use crate::syntax::{Expr, Input, first_span, unraw};
 
 pub(super) fn test(test: &Test) -> TokenStream {
     let prelude = match &test.options.runtime {
@@ -91,12 +91,15 @@ fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
         return (function(name), quote!(|_| #name()));
     }
     // A macro that supplies parameters may name what it makes after the function, as sqlx names its databases.
-    let case_names =
-        cases.iter().map(|case| unraw(&case.name)).chain(test.options.rows.as_ref().map(|_| "rows".to_owned()));
-    let mut names: Vec<Ident> = case_names.map(|case| format_ident!("{}_{case}", unraw(name))).collect();
-    let functions = names.iter().map(function).collect();
-    let (last, indices) = (names.pop(), (0..names.len()).map(Literal::usize_unsuffixed));
-    (functions, quote!(|#run| match #run.__case() { #(#indices => #names(),)* _ => #last() }))
+    let (mut functions, mut arms) = (TokenStream::new(), TokenStream::new());
+    let count = cases.len() + usize::from(test.options.rows.is_some());
+    for at in 0..count {
+        let own =
+            format_ident!("{}_{}", unraw(name), cases.get(at).map_or("rows".to_owned(), |case| unraw(&case.name)));
+        functions.extend(function(&own));
+        arms.extend(if at + 1 < count { quote!(#at => #own(),) } else { quote!(_ => #own()) });
+    }
+    (functions, quote!(|#run| match #run.__case() { #arms }))
 }
 
 /// An expression for the `Test`, unless that would say nothing but its name.
@@ -178,14 +181,18 @@ fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
 
 /// The function with none of our attributes, so that an editor still understands it after an error.
 pub(super) fn as_written(test: &Test) -> TokenStream {
-    let kept = test.signature.inputs.iter().map(|input| (input, input.ty.as_ref()));
-    let inputs = kept.chain(test.parameters.iter().map(|ours| (&ours.written, Some(&ours.ty)))).map(|(input, ty)| {
-        let conditions = input.conditions();
-        let (pattern, ty) = (input.written_pattern(), ty.into_iter());
-        quote!(#conditions #pattern #(: #ty)*,)
-    });
-    let signature =
-        test.signature.with(&test.signature.ident, &inputs.collect::<TokenStream>(), &test.signature.output);
+    let mut inputs = TokenStream::new();
+    let mut add = |input: &Input, ty: Option<&syn::Type>| {
+        let (conditions, pattern, colon) = (input.conditions(), input.written_pattern(), ty.map(|_| quote!(:)));
+        inputs.extend(quote!(#conditions #pattern #colon #ty,));
+    };
+    for kept in &test.signature.inputs {
+        add(kept, kept.ty.as_ref());
+    }
+    for ours in &test.parameters {
+        add(&ours.written, Some(&ours.ty));
+    }
+    let signature = test.signature.with(&test.signature.ident, &inputs, &test.signature.output);
     let (inert, visibility, body) = (&test.attributes.inert, &test.visibility, &test.body);
     quote!(#(#inert)* #[allow(unused)] #visibility #signature #body)
 }

@@ -1,14 +1,14 @@
 //! A parameter and its attributes.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Meta, Token, Type};
 
 use crate::describe::Supply;
 use crate::errors::{Errors, error};
 use crate::options;
-use crate::syntax::{Expr, Input, Signature, bare, spelling, unraw};
+use crate::syntax::{Expr, Input, Signature, bare, comma_list, spelling, unraw};
 
 pub(super) struct Parameter {
     /// With only `cfg` and lint attributes left on it, and without its type.
@@ -115,7 +115,7 @@ fn parse(mut written: Input, ty: Type, is_rstest: bool, errors: &mut Errors) -> 
                 continue;
             }
             "set" => {
-                sets.extend(errors.keep(parse_sets(&attribute)).into_iter().flatten());
+                sets.append(&mut errors.keep(parse_sets(&attribute)).unwrap_or_default());
                 continue;
             }
             "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
@@ -178,20 +178,24 @@ fn parse_sharing(attribute: &Attribute, errors: &mut Errors) -> syn::Result<Shar
     Ok(sharing)
 }
 
-fn parse_sets(attribute: &Attribute) -> syn::Result<Vec<Set>> {
-    const USAGE: &str = "write assignments to fields: `#[set(customer.id = 7, paid = true)]`";
-    let one = |input: ParseStream<'_>| {
+const SET_USAGE: &str = "write assignments to fields: `#[set(customer.id = 7, paid = true)]`";
+
+impl Parse for Set {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Set> {
         let mut place = TokenStream::new();
         while !input.is_empty() && !input.peek(Token![=]) && !input.peek(Token![,]) {
-            place.extend([input.parse::<TokenTree>()?]);
+            input.parse::<TokenTree>()?.to_tokens(&mut place);
         }
         if place.is_empty() || input.parse::<Option<Token![=]>>()?.is_none() {
-            return Err(input.error(USAGE));
+            return Err(input.error(SET_USAGE));
         }
         Ok(Set { place, value: input.parse()? })
-    };
-    let Meta::List(list) = &attribute.meta else { return error(attribute, USAGE) };
-    let sets =
-        list.parse_args_with(|input: ParseStream<'_>| Punctuated::<Set, Token![,]>::parse_terminated_with(input, one))?;
-    if sets.is_empty() { error(attribute, USAGE) } else { Ok(sets.into_iter().collect()) }
+    }
+}
+
+fn parse_sets(attribute: &Attribute) -> syn::Result<Vec<Set>> {
+    match &attribute.meta {
+        Meta::List(list) if !list.tokens.is_empty() => list.parse_args_with(comma_list),
+        _ => error(attribute, SET_USAGE),
+    }
 }

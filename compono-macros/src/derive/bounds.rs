@@ -11,15 +11,18 @@ use crate::syntax::{bare, mentions, spelling};
 
 pub(super) fn predicates(model: &Model<'_>) -> Vec<TokenStream> {
     let generics = &model.input.generics;
-    if generics.params.is_empty() {
-        return model.bound.iter().flatten().map(ToTokens::to_token_stream).collect();
-    }
-    let mut inference = Inference { model, generics, predicates: vec![quote!(Self: 'static)] };
-    let records = match (&model.bound, &model.body) {
-        (Some(bound), _) => {
-            inference.predicates.extend(bound.iter().map(ToTokens::to_token_stream));
-            &[][..]
+    let mut inference = Inference { model, generics, predicates: Vec::new() };
+    if let Some(bound) = &model.bound {
+        for predicate in bound {
+            inference.predicates.push(predicate.to_token_stream());
         }
+    }
+    if generics.params.is_empty() {
+        return inference.predicates;
+    }
+    inference.predicates.push(quote!(Self: 'static));
+    let records = match (&model.bound, &model.body) {
+        (Some(_), _) => &[][..],
         (None, Body::Constructed(..)) => {
             generics.type_params().for_each(|parameter| inference.require_composed(&parameter.ident));
             &[][..]
@@ -27,11 +30,13 @@ pub(super) fn predicates(model: &Model<'_>) -> Vec<TokenStream> {
         (None, Body::Struct(record)) => std::slice::from_ref(record),
         (None, Body::Enum(variants)) => variants,
     };
-    for field in records.iter().flat_map(|record| &record.fields) {
-        match field.option {
-            _ if field.is_composed() => inference.visit(field.ty),
-            Some(FieldOption::Default) => inference.require(field.ty, quote!(::core::default::Default)),
-            _ => {}
+    for record in records {
+        for field in &record.fields {
+            match field.option {
+                _ if field.is_composed() => inference.visit(field.ty),
+                Some(FieldOption::Default) => inference.require(field.ty, quote!(::core::default::Default)),
+                _ => {}
+            }
         }
     }
     inference.predicates

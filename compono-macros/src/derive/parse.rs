@@ -2,14 +2,13 @@
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, LitStr, Member, Token, Type, WherePredicate};
+use syn::{Attribute, Data, DeriveInput, LitStr, Member, Type, WherePredicate};
 
 use crate::construct;
 use crate::errors::Errors;
 use crate::options;
 use crate::runtime::Runtime;
-use crate::syntax::{Expr, first_span};
+use crate::syntax::{Expr, comma_list, first_span};
 
 pub(super) struct Model<'a> {
     pub(super) input: &'a DeriveInput,
@@ -61,9 +60,7 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
         match name {
             "crate" => runtime = Some(options::runtime(option, input)?),
             "bound" => {
-                let predicates = options::value::<LitStr>(option, input)?
-                    .parse_with(Punctuated::<_, Token![,]>::parse_terminated)?;
-                bound = Some(predicates.into_iter().collect());
+                bound = Some(options::value::<LitStr>(option, input)?.parse_with(comma_list)?);
             }
             _ => {
                 let constructor: Expr = options::value(option, input)?;
@@ -91,7 +88,9 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
                     options::flag(option, input)
                 });
                 let variant = record(&variant.ident, &variant.fields, errors);
-                variants.extend((!skipped).then_some(variant));
+                if !skipped {
+                    variants.push(variant);
+                }
             }
             if variants.is_empty() && !data.variants.is_empty() {
                 errors.add(&input.ident, "every variant is skipped, so none can be chosen; remove one `skip`");
@@ -148,18 +147,25 @@ fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOp
 }
 
 fn reject_inner_options(data: &Data, errors: &mut Errors) {
-    let mut attributes: Vec<&Attribute> = Vec::new();
-    match data {
-        Data::Struct(data) => attributes.extend(data.fields.iter().flat_map(|field| &field.attrs)),
-        Data::Union(data) => attributes.extend(data.fields.named.iter().flat_map(|field| &field.attrs)),
-        Data::Enum(data) => {
-            for variant in &data.variants {
-                attributes.extend(variant.attrs.iter().chain(variant.fields.iter().flat_map(|field| &field.attrs)));
+    let mut reject = |attributes: &[Attribute]| {
+        for attribute in attributes {
+            if attribute.path().is_ident("compono") {
+                errors.add(
+                    attribute,
+                    "this has no effect, as the type's `with` builds the whole value; remove one of them",
+                );
             }
         }
-    }
-    for attribute in attributes.into_iter().filter(|attribute| attribute.path().is_ident("compono")) {
-        errors.add(attribute, "this has no effect, as the type's `with` builds the whole value; remove one of them");
+    };
+    match data {
+        Data::Struct(data) => data.fields.iter().for_each(|field| reject(&field.attrs)),
+        Data::Union(data) => data.fields.named.iter().for_each(|field| reject(&field.attrs)),
+        Data::Enum(data) => {
+            for variant in &data.variants {
+                reject(&variant.attrs);
+                variant.fields.iter().for_each(|field| reject(&field.attrs));
+            }
+        }
     }
 }
 

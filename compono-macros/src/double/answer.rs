@@ -98,14 +98,15 @@ impl Method<'_> {
 
     fn with_default(&self, own: &TokenTree, default: &TokenStream) -> TokenStream {
         let (call, dispatch, stored) = (local("__call"), self.dispatch(own), self.stored());
-        let [answered, unruled] = ["'__answered", "'__unruled"].map(|name| Lifetime::new(name, Span::mixed_site()));
+        let label = |name| Lifetime::new(name, Span::mixed_site());
+        let (answered, unruled) = (label("'__answered"), label("'__unruled"));
         // The call is over before the default body starts, which may await.
         let ruled = quote!({ #dispatch if #call.is_left_to_default() { break #unruled } else { #stored } });
         let bindings = self.arguments.iter().map(|Argument { written, name, .. }| {
             let (conditions, pattern) = (written.conditions(), written.written_pattern());
             quote!(#conditions let #pattern = #name;)
         });
-        let bindings: TokenStream = bindings.collect();
+        let bindings = quote!(#(#bindings)*);
         let (value, future) = (local("__value"), local("__future"));
         match self.wrapper {
             Wrapper::Lazy => self.wrapped(&quote!(#unruled: { return #ruled } #bindings (#default).await)),

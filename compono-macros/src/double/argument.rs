@@ -53,7 +53,8 @@ impl<'a> Argument<'a> {
     pub(super) fn kept(&self, may_copy: bool) -> TokenStream {
         let (conditions, name, inner) = (self.written.conditions(), &self.name, local("__inner"));
         // A copy of a sender would keep its channel open.
-        let is_sender = self.ty.to_string().replace(' ', "").contains("Sender<");
+        let text = self.ty.to_string();
+        let is_sender = text.contains("Sender<") || text.contains("Sender <");
         let probe = if may_copy && !is_sender { self.probe() } else { quote!(()) };
         let keep = |reference: &dyn ToTokens| quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep());
         let kept = if self.optional.is_some() {

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, TypeParamBound, WherePredicate};
+use syn::{GenericParam, Path, PredicateType, TypeParamBound, WherePredicate};
 
 use super::members::{Host, members};
 use super::parse::{Options, Trait};
@@ -97,7 +97,7 @@ impl Generics {
             generics.bindings.push(quote!(#name = #parameter));
         }
         if let Some(clause) = &of.generics.where_clause {
-            let predicates = clause.predicates.iter().filter(|predicate| bounds_on_self(predicate).is_none());
+            let predicates = clause.predicates.iter().filter(|predicate| on_self(predicate).is_none());
             generics.clause = quote!(where #(#predicates),*);
         }
         generics
@@ -110,17 +110,38 @@ impl Generics {
     }
 }
 
-/// The bounds of `where Self: ..`.
-pub(super) fn bounds_on_self(predicate: &WherePredicate) -> Option<impl Iterator<Item = &TypeParamBound>> {
+/// The predicate, if it is `Self: ..`.
+fn on_self(predicate: &WherePredicate) -> Option<&PredicateType> {
     match predicate {
         WherePredicate::Type(predicate) if predicate.bounded_ty.to_token_stream().to_string() == "Self" => {
-            Some(predicate.bounds.iter())
+            Some(predicate)
         }
         _ => None,
     }
 }
 
-fn requires_sized<'a>(mut bounds: impl Iterator<Item = &'a TypeParamBound>) -> bool {
+/// The supertraits, and the traits of `where Self: ..`.
+pub(super) fn required_of_self<'a>(supertraits: &'a [TypeParamBound], generics: &'a syn::Generics) -> Vec<&'a Path> {
+    let mut traits = Vec::new();
+    let mut add = |bound: &'a TypeParamBound| {
+        if let TypeParamBound::Trait(bound) = bound {
+            traits.push(&bound.path);
+        }
+    };
+    for bound in supertraits {
+        add(bound);
+    }
+    if let Some(clause) = &generics.where_clause {
+        for predicate in &clause.predicates {
+            if let Some(predicate) = on_self(predicate) {
+                predicate.bounds.iter().for_each(&mut add);
+            }
+        }
+    }
+    traits
+}
+
+fn requires_sized(supertraits: &[TypeParamBound], generics: &syn::Generics) -> bool {
     const SIZED: [&str; 11] = [
         "Sized",
         "Clone",
@@ -134,21 +155,20 @@ fn requires_sized<'a>(mut bounds: impl Iterator<Item = &'a TypeParamBound>) -> b
         "Serialize",
         "DeserializeOwned",
     ];
-    bounds
-        .any(|bound| matches!(bound, TypeParamBound::Trait(bound) if SIZED.contains(&last_name(&bound.path).as_str())))
-}
-
-fn own_bounds(generics: &syn::Generics) -> impl Iterator<Item = &TypeParamBound> {
-    generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(bounds_on_self).flatten()
+    required_of_self(supertraits, generics).iter().any(|path| SIZED.contains(&last_name(path).as_str()))
 }
 
 /// Whether `dyn Trait` exists, as far as the trait itself shows.
 fn is_dyn_compatible(of: &Trait) -> bool {
     let boxes_futures = of.attributes.iter().any(|attribute| attribute_name(attribute) == "async_trait");
     let dispatches = |signature: &Signature| {
-        let types =
-            signature.inputs.iter().skip(1).filter_map(|input| input.ty.as_ref()).chain(signature.output_type());
-        let types = quote!(#(#types,)*);
+        let mut types = signature.output.to_token_stream();
+        for input in &signature.inputs {
+            if !input.is_receiver() {
+                let ty = &input.ty;
+                types.extend(quote!(, #ty));
+            }
+        }
         let text = types.to_string();
         signature.receiver().is_some()
             && (boxes_futures || signature.asyncness().is_none())
@@ -157,10 +177,10 @@ fn is_dyn_compatible(of: &Trait) -> bool {
             && !(text.contains("Self") && mentions_bare_self(&text))
     };
     let is_dispatched_or_exempt =
-        |signature: &Signature| requires_sized(own_bounds(&signature.generics)) || dispatches(signature);
+        |signature: &Signature| requires_sized(&[], &signature.generics) || dispatches(signature);
     of.constants.is_empty()
         && of.types.iter().all(|associated| !mentions(associated.conditions.clone(), "cfg"))
-        && !requires_sized(of.supertraits.iter().chain(own_bounds(&of.generics)))
+        && !requires_sized(&of.supertraits, &of.generics)
         && of.methods.iter().all(|method| is_dispatched_or_exempt(&method.signature))
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
-use syn::Lifetime;
+use syn::{GenericParam, Lifetime};
 
 use super::argument::Argument;
 use super::parse;
@@ -48,8 +48,10 @@ impl<'a> Method<'a> {
     ) -> Method<'a> {
         let signature = &written.signature;
         let inputs = &signature.inputs[usize::from(signature.receiver().is_some())..];
-        let arguments: Vec<_> =
-            inputs.iter().enumerate().map(|(at, input)| Argument::new(at, input, substitution)).collect();
+        let mut arguments = Vec::new();
+        for input in inputs {
+            arguments.push(Argument::new(arguments.len(), input, substitution));
+        }
         let Output { value, wrapper, is_opaque } = Output::of(signature);
         let written_value = substitution.apply(&value, false);
         let text = written_value.to_string();
@@ -63,9 +65,17 @@ impl<'a> Method<'a> {
             None => quote!((#value)),
         };
         let generics = &signature.generics;
-        let generic_names =
-            generics.type_params().map(|ty| &ty.ident).chain(generics.const_params().map(|constant| &constant.ident));
-        let generic_names: Vec<String> = generic_names.map(ToString::to_string).chain(["impl".to_owned()]).collect();
+        let (mut generic_names, mut lifetimes) = (vec!["impl".to_owned()], Vec::new());
+        for parameter in &generics.params {
+            match parameter {
+                GenericParam::Type(parameter) => generic_names.push(parameter.ident.to_string()),
+                GenericParam::Const(parameter) => generic_names.push(parameter.ident.to_string()),
+                GenericParam::Lifetime(parameter) => lifetimes.push(&parameter.lifetime),
+            }
+        }
+        for parameter in of.generics.lifetimes() {
+            lifetimes.push(&parameter.lifetime);
+        }
         let is_generic = |ty: &TokenStream| {
             let text = ty.to_string();
             generic_names.iter().any(|name| text.contains(name) && mentions(ty.clone(), name))
@@ -97,9 +107,7 @@ impl<'a> Method<'a> {
             closures: None,
         };
         if !method.arguments.iter().any(|argument| is_generic(&argument.ty) || argument.written.has("cfg")) {
-            let lifetimes = generics.lifetimes().chain(of.generics.lifetimes());
-            method.closures =
-                Some(method.closures(&lifetimes.map(|parameter| &parameter.lifetime).collect::<Vec<_>>()));
+            method.closures = Some(method.closures(&lifetimes));
         }
         method
     }
@@ -115,12 +123,17 @@ impl<'a> Method<'a> {
             };
         }
         // The binders take other names, since inside the method its own are in scope.
-        let binders: Vec<_> =
-            lifetimes.iter().map(|own| Lifetime::new(&format!("'__{}", own.ident), own.span())).collect();
+        let mut binders = Vec::new();
+        for own in lifetimes {
+            binders.push(Lifetime::new(&format!("'__{}", own.ident), own.span()));
+        }
         let rebound = |tokens: &TokenStream| {
-            lifetimes.iter().zip(&binders).fold(tokens.clone(), |tokens, (own, binder)| {
-                with_lifetimes(tokens, &binder.to_token_stream(), false, &|name| own.ident == name)
-            })
+            let mut tokens = tokens.clone();
+            for at in 0..lifetimes.len() {
+                tokens =
+                    with_lifetimes(tokens, &binders[at].to_token_stream(), false, &|name| lifetimes[at].ident == name);
+            }
+            tokens
         };
         // An answer may borrow from an argument. What it borrows from the double must be static.
         let from_argument =

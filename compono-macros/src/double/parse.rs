@@ -8,7 +8,7 @@ use syn::{Attribute, Generics, Path, Token, TypeParamBound, Visibility, braced, 
 use crate::errors::Errors;
 use crate::options;
 use crate::runtime::Runtime;
-use crate::syntax::{Expr, Signature, is_punct, nested_block};
+use crate::syntax::{Expr, Signature, comma_list, is_punct, nested_block};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -37,7 +37,7 @@ impl Options {
                     let content;
                     parenthesized!(content in input);
                     let list = if name == "skip" { &mut found.skip } else { &mut found.by_hand };
-                    list.extend(content.parse_terminated(Ident::parse, Token![,])?);
+                    *list = comma_list(&content)?;
                 }
             }
             Ok(())

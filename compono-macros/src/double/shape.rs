@@ -5,7 +5,8 @@ use quote::{ToTokens, quote};
 use syn::{Type, TypeParamBound};
 
 use super::opaque::{ITERATORS, binding, made_concrete};
-use crate::syntax::{Signature, bare, generic_arguments, spelling};
+use super::rewrite::with_lifetimes;
+use crate::syntax::{Signature, bare, generic_arguments, mentions, spelling};
 
 pub(super) struct Output {
     /// The type of the value that rules give, with the lifetimes that were written.
@@ -69,7 +70,8 @@ fn boxed_future(ty: &Type) -> Option<&Type> {
 /// Whether a `'static` value of this type is known not to pass for one that borrows.
 pub(super) fn is_invariant(ty: &Type) -> bool {
     let borrows = |tokens: &dyn ToTokens| {
-        tokens.to_token_stream().to_string().replace("& 'static", "").replace("'static", "").contains(['\'', '&'])
+        let (tokens, marker) = (tokens.to_token_stream(), quote!(__borrowed));
+        mentions(with_lifetimes(tokens, &marker, true, &|name| name != "static"), "__borrowed")
     };
     match bare(ty) {
         Type::Reference(reference)

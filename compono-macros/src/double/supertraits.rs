@@ -7,11 +7,10 @@
 use proc_macro2::{Group, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{GenericArgument, GenericParam, LitStr, Path, Token, TypeParamBound};
+use syn::{GenericArgument, GenericParam, Path, TypeParamBound};
 
 use super::defaults;
-use super::emit::bounds_on_self;
+use super::emit::required_of_self;
 use super::members::{Host, members};
 use super::parse::{Options, Trait};
 use super::rewrite::Substitution;
@@ -82,8 +81,8 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let mut given =
         arguments.iter().filter(|argument| matches!(argument, GenericArgument::Type(_) | GenericArgument::Const(_)));
     let mut substitution =
-        Substitution { own_type: work.host.ty.clone(), associated: path_bindings(&path), ..Default::default() };
-    substitution.associated.extend(bindings(&of.supertraits));
+        Substitution { own_type: work.host.ty.clone(), associated: bindings(&of.supertraits), ..Default::default() };
+    add_bindings(&path, &mut substitution.associated);
     for parameter in &of.generics.params {
         let (name, default) = match parameter {
             GenericParam::Type(parameter) => {
@@ -118,19 +117,21 @@ fn by_hand_advice(of: &Trait, problem: &str) -> String {
 
 /// The associated types that some bounds fix.
 pub(super) fn bindings(bounds: &[TypeParamBound]) -> Vec<(String, TokenStream)> {
-    bounds.iter().filter_map(trait_path).flat_map(path_bindings).collect()
+    let mut found = Vec::new();
+    for bound in bounds {
+        if let TypeParamBound::Trait(bound) = bound {
+            add_bindings(&bound.path, &mut found);
+        }
+    }
+    found
 }
 
-fn trait_path(bound: &TypeParamBound) -> Option<&Path> {
-    if let TypeParamBound::Trait(bound) = bound { Some(&bound.path) } else { None }
-}
-
-fn path_bindings(path: &Path) -> Vec<(String, TokenStream)> {
-    let binding = |argument: &GenericArgument| match argument {
-        GenericArgument::AssocType(binding) => Some((binding.ident.to_string(), binding.ty.to_token_stream())),
-        _ => None,
-    };
-    generic_arguments(path).into_iter().filter_map(binding).collect()
+fn add_bindings(path: &Path, found: &mut Vec<(String, TokenStream)>) {
+    for argument in generic_arguments(path) {
+        if let GenericArgument::AssocType(binding) = argument {
+            found.push((binding.ident.to_string(), binding.ty.to_token_stream()));
+        }
+    }
 }
 
 fn without_arguments(path: &Path) -> TokenStream {
@@ -140,12 +141,14 @@ fn without_arguments(path: &Path) -> TokenStream {
 
 impl Work {
     fn enqueue(&mut self, of: &Trait, options: &Options, substitution: &Substitution) {
-        self.done.extend(options.by_hand.iter().map(ToString::to_string));
-        let in_clause =
-            of.generics.where_clause.iter().flat_map(|clause| &clause.predicates).filter_map(bounds_on_self).flatten();
-        for path in of.supertraits.iter().chain(in_clause).filter_map(trait_path) {
-            if !NOT_DOUBLED.contains(&last_name(path).as_str()) {
-                self.pending.extend(syn::parse2(substitution.apply(path, false)));
+        for name in &options.by_hand {
+            self.done.push(name.to_string());
+        }
+        for path in required_of_self(&of.supertraits, &of.generics) {
+            if !NOT_DOUBLED.contains(&last_name(path).as_str())
+                && let Ok(path) = syn::parse2(substitution.apply(path, false))
+            {
+                self.pending.push(path);
             }
         }
     }
@@ -191,7 +194,7 @@ impl Work {
 impl ToTokens for Work {
     fn to_tokens(&self, stream: &mut TokenStream) {
         let Work { runtime, host: Host { ty, parameters, clause, methods }, done, pending } = self;
-        stream.extend(quote!([#runtime] [#ty] [#parameters] [#clause] [#(#methods),*] [#(#done),*] [#(#pending),*]));
+        stream.extend(quote!([#runtime] [#ty] [#parameters] [#clause] [#(#methods)*] [#(#done)*] #([#pending])*));
     }
 }
 
@@ -199,11 +202,16 @@ impl Parse for Work {
     fn parse(input: ParseStream<'_>) -> syn::Result<Work> {
         let group = || input.parse::<Group>().map(|group| group.stream());
         let (runtime, ty, parameters, clause) = (group()?, group()?, group()?, group()?);
-        let names = || -> syn::Result<Vec<String>> {
-            Ok(Punctuated::<LitStr, Token![,]>::parse_terminated.parse2(group()?)?.iter().map(LitStr::value).collect())
-        };
-        let (host, done) = (Host { ty, parameters, clause, methods: names()? }, names()?);
-        let pending = Punctuated::<Path, Token![,]>::parse_terminated.parse2(group()?)?.into_iter().collect();
+        let (mut methods, mut done, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        for names in [&mut methods, &mut done] {
+            for name in group()? {
+                names.push(name.to_string().trim_matches('"').to_owned());
+            }
+        }
+        while !input.is_empty() {
+            pending.push(syn::parse2(group()?)?);
+        }
+        let host = Host { ty, parameters, clause, methods };
         Ok(Work { runtime, host, done, pending })
     }
 }

@@ -146,8 +146,15 @@ impl Expr {
     }
 
     pub(crate) fn closure_inputs(&self) -> syn::Result<Vec<Input>> {
-        let between = self.bare().into_iter().skip_while(|token| !is_punct(token, '|')).skip(1);
-        Input::parse_list.parse2(between.take_while(|token| !is_punct(token, '|')).collect())
+        let (mut between, mut bars) = (TokenStream::new(), 0);
+        for token in self.bare() {
+            if is_punct(&token, '|') {
+                bars += 1;
+            } else if bars == 1 {
+                token.to_tokens(&mut between);
+            }
+        }
+        Input::parse_list.parse2(between)
     }
 
     /// Gives a closure or async block that ends in a bare `Ok(..)` the error type that its `?` could not infer.
@@ -168,11 +175,10 @@ fn with_typed_tail(mut tokens: Vec<TokenTree>) -> TokenStream {
             typed.set_span(block.span());
             *block = typed;
         }
-        [before @ .., ok, TokenTree::Group(_)]
+        [before @ .., ok, arguments @ TokenTree::Group(_)]
             if is_word(ok, "Ok") && !before.last().is_some_and(|last| is_punct(last, ':')) =>
         {
-            let at = tokens.len() - 1;
-            tokens.splice(at..at, quote!(::<_, __BoxError>));
+            return quote!(#(#before)* #ok::<_, __BoxError> #arguments);
         }
         _ => {}
     }

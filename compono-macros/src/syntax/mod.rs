@@ -5,10 +5,23 @@ mod signature;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, GenericArgument, Path, PathArguments, Type};
 
 pub(crate) use expr::{Expr, is_punct, is_word};
 pub(crate) use signature::{Input, Signature};
+
+/// Items with commas between them, up to the end.
+pub(crate) fn comma_list<T: Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
+    let mut list = Vec::new();
+    while !input.is_empty() {
+        list.push(input.parse()?);
+        if !input.is_empty() {
+            input.parse::<syn::Token![,]>()?;
+        }
+    }
+    Ok(list)
+}
 
 /// A name without its `r#`.
 pub(crate) fn unraw(ident: &Ident) -> String {

@@ -102,7 +102,7 @@ impl Core {
     pub(super) fn describe_calls(&self, label: &str) -> String {
         let (mut listed, calls, _) = self.book.history();
         if calls == 0 {
-            return format!("No calls were made to this {}, so far.", self.name);
+            return format!("No calls were made to this {}. `verify` sees only the calls before it.", self.name);
         }
         if listed.len() > LISTED_CALLS {
             let mut others = listed.clone();

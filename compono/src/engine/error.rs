@@ -92,18 +92,19 @@ impl Error {
         /// How many lines of a long path are shown at each end.
         const ENDS: usize = 12;
         let Details { headline, path, explanation, .. } = &*self.0;
-        let mut lines: Vec<&str> = path.iter().map(String::as_str).collect();
-        if lines.len() > 2 * ENDS + 1 {
-            lines.splice(ENDS..path.len() - ENDS, ["..."]);
-        }
         let mut text = format!("{headline}{}", if path.is_empty() { ":\n" } else { "\n\n" });
-        for (depth, line) in lines.iter().enumerate() {
-            if depth > 0 {
-                text += &"    ".repeat(depth - 1);
-                text += "└── ";
+        let mut depth = 0;
+        for (at, line) in path.iter().enumerate() {
+            let is_cut = path.len() > 2 * ENDS + 1 && at >= ENDS && at < path.len() - ENDS;
+            if is_cut && at > ENDS {
+                continue;
             }
-            text += line;
-            text += if depth + 1 == lines.len() { "\n\n" } else { "\n" };
+            if depth > 0 {
+                text += &format!("{:1$}└── ", "", 4 * (depth - 1));
+            }
+            text += if is_cut { "..." } else { line };
+            text += if at + 1 == path.len() { "\n\n" } else { "\n" };
+            depth += 1;
         }
         text + explanation
     }

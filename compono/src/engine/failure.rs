@@ -10,10 +10,14 @@ use super::{BoxError, panics, text};
 impl Composer {
     /// An error about this request.
     pub(crate) fn error(&self, kind: ErrorKind, explanation: String) -> Error {
-        let mut nodes: Vec<&Composer> = self.lineage().collect();
-        nodes.reverse();
+        let (mut path, mut outermost) = (Vec::new(), None);
+        for node in self.lineage() {
+            path.push(node.label());
+            outermost = Some(node);
+        }
+        path.reverse();
         let origin = &self.state().origin;
-        let mut headline = match nodes.first() {
+        let mut headline = match outermost {
             Some(outermost) => format!("cannot compose `{}`", outermost.label()),
             None => "cannot compose".to_owned(),
         };
@@ -24,10 +28,10 @@ impl Composer {
             headline += &format!("\n  at {location}");
         }
         let mut error = Error::new(kind, &headline, explanation);
-        error.0.path = nodes.iter().map(|node| node.label()).collect();
-        if let Some(first) = error.0.path.first_mut() {
-            *first = nodes[0].ty.short_name();
+        if let Some(outermost) = outermost {
+            path[0] = outermost.ty.short_name();
         }
+        error.0.path = path;
         error.0.hints = self.state().near_misses();
         error.0.seed = Some(origin.test.replay_seed(origin));
         error

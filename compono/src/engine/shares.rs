@@ -149,8 +149,8 @@ impl Shares {
     /// Drops every value, newest first.
     pub(super) fn release(&self) {
         drop((self.index.take(), self.singleton_index.take()));
-        self.offers.take().into_iter().rev().for_each(drop);
-        self.singletons.take().into_iter().rev().for_each(drop);
+        let (mut offers, mut singletons) = (self.offers.take(), self.singletons.take());
+        while offers.pop().is_some() || singletons.pop().is_some() {}
     }
 }
 

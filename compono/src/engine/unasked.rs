@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::describe::{Kind, Type};
+use super::describe::Kind;
 use super::frame::Composer;
 use super::shares::Offer;
 
@@ -48,8 +48,10 @@ impl Composer {
     fn might_have_asked(&self, offer: &Offer) -> bool {
         let wanted_name = offer.share.tag.name.filter(|_| offer.share.tag.by_name);
         // A cut collection or option does not know here what it was called.
-        let untaken = self.state().shares.untaken.borrow();
-        let mut pending: Vec<(&Type, bool)> = untaken.iter().map(|ty| (*ty, true)).collect();
+        let mut pending = Vec::new();
+        for ty in &*self.state().shares.untaken.borrow() {
+            pending.push((*ty, true));
+        }
         let mut seen = Vec::new();
         while let Some((ty, name_fits)) = pending.pop() {
             if seen.contains(&(ty.id, name_fits)) {
@@ -57,12 +59,12 @@ impl Composer {
             }
             seen.push((ty.id, name_fits));
             let shape = (ty.shape)();
-            let parts = ty.parts.iter().map(|part| (*part, name_fits));
-            let fields = shape.fields.iter().map(|field| match field.numbered {
-                true => (field.ty, name_fits && shape.kind == Kind::Wrapper),
-                false => (field.ty, wanted_name == Some(field.name.text)),
-            });
-            for (child, name_fits) in parts.chain(fields) {
+            for (at, &child) in ty.children().iter().enumerate() {
+                let name_fits = match at.checked_sub(ty.parts.len()).map(|at| &shape.fields[at]) {
+                    None => name_fits,
+                    Some(field) if field.numbered => name_fits && shape.kind == Kind::Wrapper,
+                    Some(field) => wanted_name == Some(field.name.text),
+                };
                 if child.id == offer.id && (name_fits || wanted_name.is_none()) {
                     return true;
                 }

@@ -184,6 +184,7 @@ impl Test {
     }
 
     /// `should_panic`, for rstest's case of this number alone.
+    #[inline]
     pub fn __should_panic_in(self, number: usize, expected: &'static str) -> Test {
         let number_in = |segment: &str| segment.strip_prefix("case_")?.split('_').next()?.parse::<usize>().ok();
         let name = thread::current().name().unwrap_or_default().to_owned();

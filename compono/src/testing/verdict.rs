@@ -78,6 +78,10 @@ impl Ending {
             }
             _ => None,
         };
-        own.into_iter().chain(faults.iter().map(|fault| format!("On another thread or task: {fault}"))).collect()
+        let mut causes = Vec::from_iter(own);
+        for fault in &faults {
+            causes.push(format!("On another thread or task: {fault}"));
+        }
+        causes
     }
 }

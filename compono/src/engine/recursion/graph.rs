@@ -109,7 +109,9 @@ impl Graph {
                 None => finished.push(at),
                 Some(next) => {
                     stack.push((at, child + 1));
-                    stack.extend(next.filter(|next| !entered[*next]).map(|next| (next, 0)));
+                    if let Some(next) = next.filter(|next| !entered[*next]) {
+                        stack.push((next, 0));
+                    }
                 }
             }
         }
@@ -137,21 +139,27 @@ impl Graph {
         while let Some(at) = pending.pop() {
             let node = &self.nodes[at];
             let above = |children: &[Option<usize>]| {
-                let highest = children.iter().flatten().map(|child| self.nodes[*child].rank).max();
-                highest.unwrap_or(0).saturating_add(1)
+                let mut highest = 0;
+                for child in children {
+                    highest = highest.max(child.map_or(0, |child| self.nodes[child].rank));
+                }
+                highest.saturating_add(1)
             };
             let shape = (node.ty.shape)();
             let rank = match shape.kind {
                 Kind::Optional => 1,
                 Kind::Enum => {
-                    let ranks = shape.variants.iter().map(|variant| above(&node.children[variant.start..variant.end]));
-                    ranks.min().unwrap_or(ENDLESS)
+                    let mut lowest = ENDLESS;
+                    for variant in shape.variants {
+                        lowest = lowest.min(above(&node.children[variant.start..variant.end]));
+                    }
+                    lowest
                 }
                 _ => above(&node.children),
             };
             if rank < node.rank {
                 self.nodes[at].rank = rank;
-                pending.extend(&parents[at]);
+                pending.extend_from_slice(&parents[at]);
             }
         }
     }
@@ -161,7 +169,7 @@ impl Graph {
         let mut pending: Vec<usize> = (0..self.nodes.len()).filter(troubled).collect();
         while let Some(at) = pending.pop() {
             if !std::mem::replace(&mut self.nodes[at].needs_care, true) {
-                pending.extend(&parents[at]);
+                pending.extend_from_slice(&parents[at]);
             }
         }
     }
@@ -176,14 +184,17 @@ impl Graph {
             let shape = (node.ty.shape)();
             let shares = |child: &usize| node.children[*child].is_some_and(|child| self.nodes[child].needs_care);
             let order = |child: usize| shape.fields.get(child).map_or(child as u64, |field| field.name.hash);
-            let places = (0..node.children.len()).map(|child| {
-                let variant = shape.variants.iter().find(|variant| (variant.start..variant.end).contains(&child));
-                let siblings =
-                    variant.map_or(0..node.children.len(), |variant| variant.start..variant.end).filter(shares);
-                let place = siblings.clone().filter(|sibling| order(*sibling) < order(child)).count();
-                (place as u32, siblings.count() as u32)
-            });
-            self.nodes[at].places = places.collect();
+            let mut places = Vec::new();
+            for child in 0..node.children.len() {
+                let variant = shape.variants.iter().find(|variant| variant.start <= child && child < variant.end);
+                let (mut place, mut among) = (0, 0);
+                for sibling in variant.map_or(0..node.children.len(), |variant| variant.start..variant.end) {
+                    among += u32::from(shares(&sibling));
+                    place += u32::from(shares(&sibling) && order(sibling) < order(child));
+                }
+                places.push((place, among));
+            }
+            self.nodes[at].places = places;
         }
     }
 }

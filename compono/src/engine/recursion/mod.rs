@@ -171,8 +171,12 @@ impl Composer {
     }
 
     fn leads_to_running_factory(&self, ty: &'static Type) -> bool {
-        let running: Vec<_> =
-            self.lineage().filter(|node| node.is_fresh()).filter_map(Composer::parent).map(|node| node.ty.id).collect();
+        let mut running = Vec::new();
+        for node in self.lineage() {
+            if let Some(factory) = node.parent().filter(|_| node.is_fresh()) {
+                running.push(factory.ty.id);
+            }
+        }
         let mut seen = Vec::new();
         let mut pending = vec![ty];
         while let Some(ty) = pending.pop() {
@@ -181,7 +185,7 @@ impl Composer {
             }
             if !seen.contains(&ty.id) {
                 seen.push(ty.id);
-                pending.extend(ty.children());
+                pending.append(&mut ty.children());
             }
         }
         false

@@ -56,7 +56,9 @@ impl Generate for String {
 pub(crate) fn random_text(key: u64, len: usize) -> String {
     let mut text = String::with_capacity(len + 8);
     while text.len() < len {
-        text.extend(characters(hash::nth(key, text.len() as u64)).to_le_bytes().map(char::from));
+        for byte in &characters(hash::nth(key, text.len() as u64)).to_le_bytes() {
+            text.push(char::from(*byte));
+        }
     }
     text.truncate(len);
     text
