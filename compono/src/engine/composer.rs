@@ -176,13 +176,6 @@ impl Composer {
         Ok(value.expect("the attempt succeeded"))
     }
 
-    /// Composes a field of a struct.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn __field<T: 'static>(&self, shape: &'static Shape, index: u32) -> T {
-        let key = self.key;
-        request!(self, @fill_field(shape, index, key))
-    }
-
     /// Chooses a variant: its index, and the key of its fields.
     #[inline]
     pub fn __variant(&self, shape: &'static Shape) -> (usize, u64) {
@@ -194,12 +187,6 @@ impl Composer {
             self.note_untaken();
         }
         (index, hash::child(self.key, shape.variants[index].name.hash))
-    }
-
-    /// Composes a field of the variant that has this key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn __variant_field<T: 'static>(&self, shape: &'static Shape, index: u32, key: u64) -> T {
-        request!(self, @fill_field(shape, index, key))
     }
 
     pub fn __key(&self) -> u64 {

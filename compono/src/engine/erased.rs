@@ -27,7 +27,7 @@ impl Maker {
         fn store<T>(make: Make<T>, c: &Composer, out: &mut Slot<T>) {
             out.full = make(c);
         }
-        // SAFETY: function pointers share one layout. Only `write` calls these, with a `make` that returns `T`
+        // SAFETY: function pointers share one layout. `write` calls these with a `make` that returns `T`
         // and a pointer to a slot, which the language passes just as it does `ManuallyDrop<T>` and a reference.
         unsafe {
             Maker {
@@ -35,6 +35,15 @@ impl Maker {
                 store: transmute::<fn(Make<T>, &Composer, &mut Slot<T>), fn(fn(), &Composer, *mut ())>(store),
             }
         }
+    }
+
+    /// # Safety
+    /// `T` must be the type that this makes.
+    #[cfg(not(debug_assertions))]
+    #[inline(always)]
+    pub(super) unsafe fn make<T>(&self, c: &Composer) -> T {
+        // SAFETY: passed on from the caller.
+        unsafe { transmute::<fn(), fn(&Composer) -> T>(self.make)(c) }
     }
 
     /// # Safety

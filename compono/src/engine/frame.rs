@@ -91,8 +91,31 @@ macro_rules! request {
             std::ptr::read(&raw const slot as *const T)
         }
     }};
+    // Optimised, a value that no rule concerns need not pass through a slot in memory.
+    ($node:ident, @return_directly $ask:expr) => {
+        #[cfg(not(debug_assertions))]
+        #[allow(unsafe_code)]
+        {
+            let ask = $ask;
+            if let Some(maker) = &ask.ty.maker
+                && ask.ty.id == std::any::TypeId::of::<T>()
+                && let child = $node.child(ask)
+                && child.walk.is_plain()
+                && child.is_unconfigured()
+            {
+                // SAFETY: the description was just checked to be of `T`.
+                return unsafe { maker.make(&child) };
+            }
+        }
+    };
+    ($node:ident, field($shape:ident, $index:ident, $key:expr)) => {{
+        let owner_key = $key;
+        request!($node, @return_directly &$node.field_ask($shape, $index, owner_key));
+        request!($node, @fill_field($shape, $index, owner_key))
+    }};
     ($node:ident, $ask:expr) => {{
         let ask = &$ask;
+        request!($node, @return_directly ask);
         request!($node, @fill(ask))
     }};
 }
@@ -143,7 +166,7 @@ impl Composer {
 
     /// # Safety
     /// `out` must point exclusively to a `Slot` for the type that `wanted` names. On return it is filled.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(never)]
     pub(crate) unsafe fn fill(&self, ask: &Ask<'_>, wanted: &TypeId, out: *mut ()) {
         let true = ask.ty.id == *wanted else { self.mismatch(ask.ty) };
         let node = &mut *self.child(ask);
@@ -169,14 +192,28 @@ impl Composer {
         unsafe { self.fill(&self.named_ask(&Name::new(name), ty, step, None), wanted, out) }
     }
 
-    /// As [`fill`](Self::fill), for field `index` of `shape`. Most requests are for fields, that no rule concerns.
-    /// Inlined, the field's description is a constant, and little is left of this.
+    /// Composes a field of a struct.
+    #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) unsafe fn fill_field(&self, shape: &'static Shape, index: u32, key: u64, wanted: &TypeId, out: *mut ()) {
+    pub fn __field<T: 'static>(&self, shape: &'static Shape, index: u32) -> T {
+        request!(self, field(shape, index, self.key))
+    }
+
+    /// Composes a field of the variant that has this key.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn __variant_field<T: 'static>(&self, shape: &'static Shape, index: u32, key: u64) -> T {
+        request!(self, field(shape, index, key))
+    }
+
+    /// As [`fill`](Self::fill), for field `index` of `shape`.
+    #[inline(never)]
+    unsafe fn fill_field(&self, shape: &'static Shape, index: u32, key: u64, wanted: &TypeId, out: *mut ()) {
         let field = &shape.fields[index as usize];
-        // SAFETY: passed on from the caller, once the description is known to be of the slot's type.
+        // SAFETY: passed on from the caller. Either way, the description is checked to be of the slot's type.
         unsafe {
             match &field.ty.maker {
+                // Most requests are these, and unoptimised, going by way of an `Ask` doubles their cost.
                 Some(maker) if self.walk.is_plain() && self.state().ignores_field(field) && field.ty.id == *wanted => {
                     let node = ManuallyDrop::new(Composer {
                         state: self.state,
@@ -190,15 +227,9 @@ impl Composer {
                     });
                     maker.write(&node, out);
                 }
-                _ => self.fill_field_with_care(shape, index, key, wanted, out),
+                _ => self.fill(&self.field_ask(shape, index, key), wanted, out),
             }
         }
-    }
-
-    #[inline(never)]
-    unsafe fn fill_field_with_care(&self, shape: &'static Shape, index: u32, key: u64, wanted: &TypeId, out: *mut ()) {
-        // SAFETY: passed on from the caller.
-        unsafe { self.fill(&self.field_ask(shape, index, key), wanted, out) }
     }
 
     /// # Safety
@@ -250,7 +281,7 @@ impl Composer {
     }
 
     #[inline(always)]
-    fn child(&self, ask: &Ask<'_>) -> ManuallyDrop<Composer> {
+    pub(super) fn child(&self, ask: &Ask<'_>) -> ManuallyDrop<Composer> {
         let Ask { ty, name, key, step, walk } = *ask;
         let created = const { Cell::new(0) };
         ManuallyDrop::new(Composer { state: self.state, parent: self, name, ty, key, step, created, walk })
