@@ -6,7 +6,7 @@ use syn::Type;
 
 use super::rewrite::{Substitution, with_lifetimes};
 use crate::runtime::local;
-use crate::syntax::{Input, bare, spelling};
+use crate::syntax::{Input, bare, mentions, spelling};
 
 pub(super) struct Argument<'a> {
     pub(super) written: &'a Input,
@@ -54,7 +54,10 @@ impl<'a> Argument<'a> {
         let (conditions, name, inner) = (self.written.conditions(), &self.name, local("__inner"));
         // A copy of a sender would keep its channel open.
         let text = self.ty.to_string();
-        let is_sender = text.contains("Sender<") || text.contains("Sender <");
+        let is_sender = text.contains('<')
+            && ["Sender", "SyncSender", "UnboundedSender"]
+                .iter()
+                .any(|name| text.contains(name) && mentions(self.ty.clone(), name));
         let probe = if may_copy && !is_sender { self.probe() } else { quote!(()) };
         let keep = |reference: &dyn ToTokens| quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep());
         let kept = if self.optional.is_some() {

@@ -23,6 +23,7 @@ struct Pages {
     strict: bool,
     keep: usize,
     calls: usize,
+    any_unkept: bool,
     first_methods: [Method; FIRST_METHODS],
     later_methods: Option<Vec<Method>>,
     last_rule: Option<*mut Answer>,
@@ -102,6 +103,7 @@ impl Book {
         strict: false,
         keep: KEPT_CALLS,
         calls: 0,
+        any_unkept: false,
         first_methods: [UNUSED; FIRST_METHODS],
         later_methods: None,
         last_rule: None,
@@ -137,7 +139,9 @@ impl Book {
         pages.calls += 1;
         // SAFETY: it lives, unchanged, as long as the book.
         let rule = latest.map(|latest| unsafe { &*latest });
-        Opening { ordinal, rule, keeps: pages.calls <= pages.keep, strict: pages.strict }
+        let keeps = pages.calls <= pages.keep;
+        pages.any_unkept |= !keeps;
+        Opening { ordinal, rule, keeps, strict: pages.strict }
     }
 
     #[inline(always)]
@@ -157,9 +161,9 @@ impl Book {
         self.0.lock().method(method).calls
     }
 
-    /// The calls that were kept, oldest first, how many were made, and how many may be kept.
-    pub(super) fn history(&self) -> (Vec<&Record>, usize, usize) {
-        let Pages { last_record: mut next, calls, keep, .. } = *self.0.lock();
+    /// The calls that were kept, oldest first, how many were made, and whether any was not kept.
+    pub(super) fn history(&self) -> (Vec<&Record>, usize, bool) {
+        let Pages { last_record: mut next, calls, any_unkept, .. } = *self.0.lock();
         let mut records = Vec::new();
         while let Some(record) = next {
             // SAFETY: it lives, unchanged, as long as the book.
@@ -168,7 +172,7 @@ impl Book {
             next = record.previous;
         }
         records.reverse();
-        (records, calls, keep)
+        (records, calls, any_unkept)
     }
 }
 

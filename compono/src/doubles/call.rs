@@ -1,4 +1,4 @@
-//! A call under way. The generated method asks it, step by step, what to do, and holds no lock meanwhile,
+//! A call under way. The generated method asks it, step by step, what to do, and holds no lock around a closure,
 //! so calls may come from many threads and from inside each other.
 
 use std::cell::Cell;

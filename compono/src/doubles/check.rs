@@ -55,11 +55,11 @@ impl<'a> Check<'a> {
         if let Some(matching) = &self.matching {
             return matching.clone();
         }
-        let (mut records, calls, keep) = self.core.book.history();
+        let (mut records, _, any_unkept) = self.core.book.history();
         records.retain(|record| record.label == self.label);
-        if calls > keep && self.core.book.calls_of(self.method) > records.len() {
+        if any_unkept && self.core.book.calls_of(self.method) > records.len() {
             self.fail(&format!(
-                "The arguments of {} are known only for the double's first {keep} calls. \
+                "The arguments of {} are known only for the double's first calls. \
                  Before the calls, write `double.keep_calls(n)`.",
                 self.label
             ));
@@ -69,6 +69,7 @@ impl<'a> Check<'a> {
 
     /// How many calls there were.
     #[inline]
+    #[must_use]
     pub fn count(&self) -> usize {
         self.concluded.set(true);
         match &self.matching {
@@ -78,6 +79,7 @@ impl<'a> Check<'a> {
     }
 
     /// Each call as text, such as `Orders::find(3)`. An argument that is not `Debug` is `_`.
+    #[must_use]
     #[track_caller]
     pub fn calls(&self) -> Vec<String> {
         self.concluded.set(true);

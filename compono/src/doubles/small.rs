@@ -1,15 +1,16 @@
 //! A `Box<dyn Any>` that holds small values in place. Allocations are most of what a call of a double costs.
 
 #![allow(unsafe_code)]
+#![allow(clippy::transmute_ptr_to_ref, reason = "unoptimised, `&*` adds checks to each instantiation")]
 
 use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::any::TypeId;
 use std::cell::UnsafeCell;
-use std::mem::{ManuallyDrop, MaybeUninit, transmute};
+use std::mem::{MaybeUninit, transmute};
 use std::ptr;
 
-/// A pointer, so that a `Small` is neither `Send` nor `Sync`.
-type Room = [*mut u8; 4];
+/// Enough for a `String`. Of pointers, so that a `Small` is neither `Send` nor `Sync`.
+type Room = [*mut u8; 3];
 
 /// A value of any type.
 pub struct Small {
@@ -43,7 +44,6 @@ impl Kind {
 
 impl Small {
     pub(super) fn new<T: 'static>(value: T) -> Small {
-        let value = ManuallyDrop::new(value);
         let mut room = const { UnsafeCell::new(MaybeUninit::uninit()) };
         let (kind, mut place) = (const { &Kind::of::<T>() }, &raw mut room as *mut u8);
         // SAFETY: the room fits either the value, or a pointer to an allocation that does.
@@ -51,7 +51,7 @@ impl Small {
             if let Some(layout) = &kind.allocation {
                 place = allocate(layout, place);
             }
-            *(place as *mut ManuallyDrop<T>) = value;
+            *transmute::<*mut u8, &mut MaybeUninit<T>>(place) = MaybeUninit::new(value);
         }
         Small { kind, room }
     }
@@ -70,7 +70,6 @@ impl Small {
     }
 
     /// The value, which must be a `T`.
-    #[allow(clippy::transmute_ptr_to_ref, reason = "`&*` adds checks to each instantiation")]
     pub fn get<T: 'static>(&self) -> &T {
         // SAFETY: the type is checked, and nothing changes the value while `self` is borrowed.
         unsafe { transmute::<*mut u8, &T>(self.address_of(const { &TypeId::of::<T>() })) }

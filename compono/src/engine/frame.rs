@@ -143,14 +143,14 @@ impl Composer {
 
     #[inline(always)]
     pub(crate) fn parent(&self) -> Option<&Composer> {
-        // SAFETY: a child exists only inside `request`, which borrows its parent.
+        // SAFETY: a child is made on the stack of a method that borrows its parent, and is only lent from there.
         unsafe { self.parent.as_ref() }
     }
 
     /// The name of the nearest field or parameter.
     #[inline(always)]
     pub(crate) fn name(&self) -> &Name {
-        // SAFETY: a child exists only inside `request`, whose `Ask` borrows the name.
+        // SAFETY: a child is made on the stack of a method that borrows its name, and is only lent from there.
         unsafe { &*self.name }
     }
 

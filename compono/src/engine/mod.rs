@@ -1,4 +1,4 @@
-//! Turns a seed, a configuration and a type into a value. Knows nothing of rows, fixtures or doubles.
+//! Turns a seed, a configuration and a type into a value. Imports nothing from the folders beside it.
 
 pub(crate) mod compose;
 mod composer;

@@ -48,8 +48,8 @@ fn wrap_hook() {
     panic::set_hook(Box::new(move |info| {
         if let (Some(location), Some(message)) = (info.location(), info.payload_as_str()) {
             let _ = LAST.try_with(|last| last.replace(Some((location.to_string(), message.to_owned()))));
-            super::test_info::TestInfo::note_panic(message);
         }
+        super::test_info::TestInfo::note_panic();
         if !QUIET.get() {
             previous(info);
         }

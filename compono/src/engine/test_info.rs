@@ -111,7 +111,10 @@ impl TestInfo {
                     return seed;
                 }
             }
-            let seed = seed::unpinned(env, name_hash, 0, earlier_namesakes(name_hash));
+            let seed = match (seed::unpinned(env, name_hash, 0, 0), earlier_namesakes(name_hash)) {
+                (seed, 0) => seed,
+                (seed, later) => hash::nth(seed, later),
+            };
             // A plain test may fail by returning `Err`, which nothing here can see. So this is printed
             // now, where the runner shows it only on failure.
             if self.runner.is_none() {
@@ -176,11 +179,11 @@ impl TestInfo {
     }
 
     /// Notes a panic on this thread. A test that panics, on purpose or not, has heard enough of its faults.
-    pub(super) fn note_panic(message: &str) {
+    pub(super) fn note_panic() {
         let test = CURRENT.try_with(|current| current.try_borrow().ok()?.clone());
         if let Ok(Some(test)) = test
             && test.any_fault.load(Acquire)
-            && !lock(&test.faults).iter().any(|fault| fault.contains(message))
+            && test.is_on_own_task()
         {
             test.panicked_after_a_fault.store(true, Relaxed);
         }
@@ -233,10 +236,10 @@ impl TestInfo {
             return false;
         }
         // A single-threaded runtime polls spawned tasks on this thread and swallows their panics, and
-        // only the stack shows that. Both tokio and async-task poll from `task::raw`. A stack with no
+        // only the stack shows that. async-task polls from `task::raw`, and tokio from `runtime::task`. A stack with no
         // names proves nothing, so it counts as another task.
         let stack = Backtrace::force_capture().to_string();
-        stack.contains("compono::") && !stack.contains("task::raw::")
+        stack.contains("compono::") && !stack.contains("task::raw::") && !stack.contains("runtime::task::")
     }
 }
 

@@ -3,12 +3,13 @@ use crate::runner::{pasted, runners};
 #[test]
 fn each_failure_of_a_double_fails_its_test_and_shows_the_calls() {
     let call = "Mailer::send(\"ada\")";
-    let failures: [(&str, &[&str]); 7] = [
+    let failures: [(&str, &[&str]); 8] = [
         ("wrong_count", &["at failing/src/doubles.rs", "Mailer::send: expected exactly 2 calls, but got 1", call]),
         ("strict", &["at failing/src/doubles.rs", call, "strict", "Calls made", call]),
         ("unjoined_task", &["On another thread or task", call, "Calls made", call]),
         ("unjoined_task_of_a_plain_test", &["On another thread or task", call]),
         ("given_away_by_a_plain_test", &["FAILED doubles::given_away_by_a_plain_test", call]),
+        ("given_away_to_two_tasks", &["FAILED doubles::given_away_to_two_tasks", call, "no mailbox for bob"]),
         ("unasked", &["Nothing asked for the shared `mailer: MailerDouble`"]),
         ("misspelt_name", &["Nothing asked for", "named `mailr`"]),
     ];

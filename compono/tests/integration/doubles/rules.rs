@@ -123,7 +123,7 @@ fn an_answer_need_not_be_send() {
 fn calls_past_those_kept_are_counted_but_never_guessed_at() {
     let orders = OrdersDouble::new().keep_calls(10);
     (0..50).for_each(|id| _ = orders.find(id));
-    orders.verify().find().times(50);
+    orders.keep_calls(100).verify().find().times(50);
     assert_says(panic_of(|| orders.verify().find().when(|id| *id == 20).never()), &["keep_calls"]);
 }
 

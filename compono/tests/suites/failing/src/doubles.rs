@@ -75,6 +75,16 @@ fn given_away_by_a_plain_test() {
     let _ = std::thread::spawn(move || mailer.send("ada")).join();
 }
 
+#[tokio::test]
+async fn given_away_to_two_tasks() {
+    let mailer = MailerDouble::new();
+    mailer.on().send().answers(|to| panic!("no mailbox for {to}"));
+    for (mailer, to) in [(mailer.clone(), "ada"), (mailer, "bob")] {
+        tokio::spawn(async move { mailer.send(to) });
+    }
+    tokio::task::yield_now().await;
+}
+
 #[test]
 #[should_panic]
 fn given_away_and_heard_of() {
