@@ -1,5 +1,6 @@
 //! What a double's clones share.
 
+use std::any::Any;
 use std::fmt::{self, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
@@ -24,8 +25,9 @@ pub(super) struct Core {
     /// Tells its composed answers from those of its origin's other doubles.
     pub(super) key: u64,
     pub(super) test: Arc<TestInfo>,
-    /// A double that stands alone has none, and so no seed, until it needs to compose.
-    origin: OnceLock<Arc<Origin>>,
+    /// A double that stands alone has none, and so no seed, until it needs to compose. Erased, to keep its debug
+    /// information out of each module that has a double.
+    origin: OnceLock<Arc<dyn Any + Send + Sync>>,
     pub(super) book: Book,
 }
 
@@ -44,7 +46,13 @@ impl Handle {
         c.lend_shares();
         let origin = c.state().origin.clone();
         let test = origin.test.clone();
-        Handle(Arc::new(Core { name, key: c.key, test, origin: OnceLock::from(origin), book: Book::EMPTY }))
+        Handle(Arc::new(Core {
+            name,
+            key: c.key,
+            test,
+            origin: OnceLock::from(origin as Arc<dyn Any + Send + Sync>),
+            book: Book::EMPTY,
+        }))
     }
 
     #[inline]
@@ -95,7 +103,9 @@ impl Core {
             let seed = self.test.own_seed(env::get().unwrap_or_else(|problem| panic!("{problem}")));
             Origin::new(seed, Config::default(), self.test.clone())
         });
-        (origin.clone(), hash::nth(self.key, origin.seed))
+        let origin = origin.clone().downcast::<Origin>().expect("it is an origin");
+        let key = hash::nth(self.key, origin.seed);
+        (origin, key)
     }
 
     /// The calls made so far; of a long history, those of `label` come first.

@@ -27,7 +27,8 @@ use super::state::State;
 /// ```
 pub struct Composer {
     /// Owned by the root, which outlives its children: they exist only during a borrow of it.
-    state: *const State,
+    /// Untyped, or each module that derives `Compose` would repeat the debug information of all that a `State` holds.
+    state: *const (),
     /// Null for the root.
     parent: *const Composer,
     /// Borrowed for as long as this node exists.
@@ -125,7 +126,7 @@ impl Composer {
     pub(crate) fn root(state: State) -> Composer {
         Composer {
             key: state.key,
-            state: Box::into_raw(Box::new(state)),
+            state: Box::into_raw(Box::new(state)).cast(),
             parent: std::ptr::null(),
             name: Name::ANONYMOUS,
             ty: &const { Type::lookup::<Composer>() },
@@ -138,7 +139,7 @@ impl Composer {
     #[inline(always)]
     pub(crate) fn state(&self) -> &State {
         // SAFETY: the root frees the state only when it drops, and `self` is it or borrows from it.
-        unsafe { &*self.state }
+        unsafe { &*(self.state as *const State) }
     }
 
     #[inline(always)]
@@ -310,7 +311,7 @@ impl Drop for Composer {
     fn drop(&mut self) {
         // SAFETY: only a root is ever dropped, as children are `ManuallyDrop` and lent by `&` alone.
         // Its state came from `Box::into_raw`, and no child is left to use it.
-        let state = unsafe { Box::from_raw(self.state.cast_mut()) };
+        let state = unsafe { Box::from_raw(self.state as *mut State) };
         state.close();
     }
 }

@@ -15,6 +15,7 @@ use super::outcome::Outcome;
 use super::session::{Row, Session};
 use super::verdict::{Details, Ending, Verdict};
 use crate::engine::config::Config;
+use crate::engine::erased::view;
 use crate::engine::panics::{self, Payload, Signal};
 use crate::engine::state::{Origin, State};
 use crate::engine::test_info::TestInfo;
@@ -28,6 +29,11 @@ thread_local! {
 /// One run of one row of a [`Test`](crate::runner::Test). Its body arranges its arguments through this,
 /// calls [`ready`](Self::ready), and then tests.
 pub struct Run {
+    /// Erased, or each module of tests would repeat the debug information of all that a run holds.
+    parts: Box<dyn Any>,
+}
+
+pub(super) struct Parts {
     pub(super) session: Arc<Session>,
     pub(super) record: Arc<RunRecord>,
     pub(super) values: Cell<Option<Box<dyn Any>>>,
@@ -108,6 +114,10 @@ impl RunRecord {
 }
 
 impl Run {
+    pub(super) fn parts(&self) -> &Parts {
+        view(&*self.parts)
+    }
+
     /// The run on this thread. For a body that another attribute has wrapped, and that so takes no `&Run`.
     pub fn current() -> Option<Rc<Run>> {
         CURRENT.with_borrow(Clone::clone)
@@ -124,37 +134,37 @@ impl Run {
     }
 
     fn configure(&self, mut builder: Builder) {
-        assert!(self.composer.get().is_none(), "a run takes one profile, before it composes anything");
-        if let Some((seed, location)) = self.record.row.settings.seed {
+        assert!(self.parts().composer.get().is_none(), "a run takes one profile, before it composes anything");
+        if let Some((seed, location)) = self.parts().record.row.settings.seed {
             builder.seed_at(seed, location);
         }
         let config = builder.config().unwrap_or_else(|error| resume_unwind(Box::new(error)));
-        self.composer.get_or_init(|| self.compose_with(config));
+        self.parts().composer.get_or_init(|| self.compose_with(config));
     }
 
     /// The run's composer.
     pub fn composer(&self) -> &Composer {
-        if let Some(composer) = self.composer.get() {
+        if let Some(composer) = self.parts().composer.get() {
             return composer;
         }
         let mut config = Config::default();
-        config.seed = self.record.row.settings.seed.map(|(seed, _)| seed);
-        self.composer.get_or_init(|| self.compose_with(config))
+        config.seed = self.parts().record.row.settings.seed.map(|(seed, _)| seed);
+        self.parts().composer.get_or_init(|| self.compose_with(config))
     }
 
     fn compose_with(&self, config: Config) -> Composer {
-        let (session, record) = (&*self.session, &*self.record);
+        let (session, record) = (&*self.parts().session, &*self.parts().record);
         record.pinned.store(config.seed.is_some(), Relaxed);
         // A composer made before this one, by a row's own expression, may have settled the seed.
         let settled = *record.test.seed.get_or_init(|| config.seed.unwrap_or_else(|| record.unpinned_seed(session)));
         let state = State::new(Origin::new(config.seed.unwrap_or(settled), config, record.test.clone()));
-        state.catching.set(u32::from(self.arranging.get()));
+        state.catching.set(u32::from(self.parts().arranging.get()));
         Composer::root(state)
     }
 
     /// Ends the arranging. Only a panic after this satisfies `should_panic`.
     pub fn ready(&self) {
-        self.arranging.set(false);
+        self.parts().arranging.set(false);
         let c = self.composer();
         c.state().catching.set(0);
         c.publish_made();
@@ -165,7 +175,7 @@ impl Run {
     pub async fn drive<R: Outcome>(&self, body: impl Future<Output = R>) -> R {
         let result = {
             let body = pin!(body);
-            self.session.watchdog.race(body).await.unwrap_or_else(|| Err(Box::new(Signal::TimedOut)))
+            self.parts().session.watchdog.race(body).await.unwrap_or_else(|| Err(Box::new(Signal::TimedOut)))
         };
         self.wind_down(result.as_ref().map(R::failure));
         self.tear_down().await;
@@ -174,23 +184,23 @@ impl Run {
 
     /// Notes how the body ended, and drops the shared values.
     fn wind_down(&self, result: Result<Option<String>, &Payload>) {
-        if self.findings.borrow().is_some() {
+        if self.parts().findings.borrow().is_some() {
             return;
         }
-        let test = &self.record.test;
+        let test = &self.parts().record.test;
         // A double's failure to compose counts as expected only if `should_panic` gives its words.
-        let unanswered = self.session.test.should_panic == Some("") && test.unanswered.load(Relaxed);
-        let arranging = self.arranging.get() || test.failed_to_compose() || unanswered;
-        lock(&self.record.notes).ending = Some(Ending::of(result, arranging));
+        let unanswered = self.parts().session.test.should_panic == Some("") && test.unanswered.load(Relaxed);
+        let arranging = self.parts().arranging.get() || test.failed_to_compose() || unanswered;
+        lock(&self.parts().record.notes).ending = Some(Ending::of(result, arranging));
         let mut findings = Findings::default();
-        if let Some(composer) = self.composer.get().filter(|composer| !composer.state().is_plain()) {
+        if let Some(composer) = self.parts().composer.get().filter(|composer| !composer.state().is_plain()) {
             findings = Findings { unasked: composer.unasked_shares(), near_misses: composer.state().near_misses() };
             if let Err(payload) = panics::catch(&mut || composer.state().release_shares()) {
                 let failure = format!("dropping its shared values panicked: {}", panics::message(&payload));
-                lock(&self.record.notes).late_failures.push(failure);
+                lock(&self.parts().record.notes).late_failures.push(failure);
             }
         }
-        self.findings.replace(Some(findings));
+        self.parts().findings.replace(Some(findings));
     }
 
     pub(super) fn enter(
@@ -200,7 +210,7 @@ impl Run {
         quiet: Option<bool>,
     ) -> Rc<Run> {
         let test = TestInfo::replace_current(Some(record.test.clone()));
-        let run = Rc::new(Run {
+        let parts = Box::new(Parts {
             session,
             record,
             values: Cell::new(values),
@@ -211,25 +221,26 @@ impl Run {
             findings: RefCell::new(None),
             outer: Cell::new(None),
         });
+        let run = Rc::new(Run { parts });
         let quiet = quiet.map(panics::set_quiet);
-        run.outer.set(Some(Outer { run: CURRENT.replace(Some(run.clone())), test, quiet }));
+        run.parts().outer.set(Some(Outer { run: CURRENT.replace(Some(run.clone())), test, quiet }));
         run
     }
 
     pub(super) fn leave(run: Rc<Run>, result: Result<Option<String>, Payload>) -> Verdict {
-        let wound_down = run.findings.borrow().is_some();
+        let wound_down = run.parts().findings.borrow().is_some();
         run.wind_down(result.as_ref().map(Clone::clone));
-        if !run.fixtures.is_empty() {
-            run.executor.get_or_init(Executor::private).block_on(pin!(run.tear_down()));
+        if !run.parts().fixtures.is_empty() {
+            run.parts().executor.get_or_init(Executor::private).block_on(pin!(run.tear_down()));
         }
-        if let Some(outer) = run.outer.take() {
+        if let Some(outer) = run.parts().outer.take() {
             CURRENT.set(outer.run);
             TestInfo::replace_current(outer.test);
             outer.quiet.map(panics::set_quiet);
         }
-        let (session, record) = (run.session.clone(), run.record.clone());
-        let findings = run.findings.take().unwrap_or_default();
-        let arranging = run.arranging.get();
+        let (session, record) = (run.parts().session.clone(), run.parts().record.clone());
+        let findings = run.parts().findings.take().unwrap_or_default();
+        let arranging = run.parts().arranging.get();
         drop(run);
 
         let notes = std::mem::take(&mut *lock(&record.notes));
@@ -264,8 +275,8 @@ impl Run {
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Run")
-            .field("test", &self.session.name)
-            .field("row", &self.record.row.index)
+            .field("test", &self.parts().session.name)
+            .field("row", &self.parts().record.row.index)
             .finish_non_exhaustive()
     }
 }

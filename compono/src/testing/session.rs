@@ -167,7 +167,7 @@ impl Session {
     /// Returns whether the row should run again with another seed.
     pub(super) fn finish_run(&self, run: Rc<Run>, result: Result<Option<String>, Payload>) -> bool {
         let panicked = result.is_err();
-        let record = run.record.clone();
+        let record = run.parts().record.clone();
         let verdict = Run::leave(run, result);
         let mut progress = lock(&self.progress);
         if progress.current.take().is_none() {
