@@ -11,7 +11,7 @@ use std::time::Duration;
 /// fn squares() -> Vec<Case<(u32, u32)>> {
 ///     vec![
 ///         Case::new((2, 4)).label("small"),
-///         Case::new((1 << 16, 0)).skip("overflows"),
+///         Case::new((60_000, 3_600_000_000)).tag("large").serial(),
 ///     ]
 /// }
 ///
