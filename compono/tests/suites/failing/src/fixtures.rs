@@ -80,8 +80,8 @@ sync_and_async! {
     passes() (Row) {}
     panics() (Row) { panic!("its own failure") }
     returns_err() (Row) -> Result<(), &'static str> { Err("its own failure") }
-    blocks(timeout = Duration::from_millis(500)) (Table, Row) { block_for_good() }
-    blocks_with_a_dependency(timeout = Duration::from_millis(500)) (Row) { block_for_good() }
+    blocks(timeout = Duration::from_secs(2)) (Table, Row) { block_for_good() }
+    blocks_with_a_dependency(timeout = Duration::from_secs(2)) (Row) { block_for_good() }
     later_set_up_fails() (Table, Broken) {}
     waits_for_a_signal() (Row) { block_for_good() }
     is_skipped() (Dependent) {}
@@ -96,7 +96,7 @@ sync_and_async! {
     fails_twice() (FailsAlone) { panic!("its own failure") }
 }
 
-#[compose(timeout = Duration::from_millis(500))]
+#[compose(timeout = Duration::from_secs(2))]
 #[tokio::test]
 async fn awaits_for_good(#[fixture] _: &Row) {
     event("body");
