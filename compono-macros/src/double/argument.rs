@@ -39,25 +39,19 @@ impl<'a> Argument<'a> {
 
     /// The signature by which the runtime finds out whether it can keep a copy.
     fn probe(&self) -> TokenStream {
-        let kept = self.optional.as_ref().unwrap_or(&self.seen);
-        match kept.to_string().contains('\'') {
-            true => {
-                let kept = with_lifetimes(kept.clone(), &quote!('_), false, &|name| name != "static");
-                quote!(fn(&#kept))
-            }
-            false => quote!(fn(&#kept)),
+        let mut kept = self.optional.as_ref().unwrap_or(&self.seen).clone();
+        if kept.to_string().contains('\'') {
+            kept = with_lifetimes(kept, &quote!('_), false, &|name| name != "static");
         }
+        quote!(fn(&#kept))
     }
 
     /// An expression for what is kept of it. Without `may_copy`, that is its text.
     pub(super) fn kept(&self, may_copy: bool) -> TokenStream {
         let (conditions, name, inner) = (self.written.conditions(), &self.name, local("__inner"));
         // A copy of a sender would keep its channel open.
-        let text = self.ty.to_string();
-        let is_sender = text.contains('<')
-            && ["Sender", "SyncSender", "UnboundedSender"]
-                .iter()
-                .any(|name| text.contains(name) && mentions(self.ty.clone(), name));
+        let is_sender = self.ty.to_string().contains('<')
+            && ["Sender", "SyncSender", "UnboundedSender"].iter().any(|name| mentions(self.ty.clone(), name));
         let probe = if may_copy && !is_sender { self.probe() } else { quote!(()) };
         let keep = |reference: &dyn ToTokens| quote!((&&&&__Seen(#reference, __Phantom::<#probe>)).__keep());
         let kept = if self.optional.is_some() {

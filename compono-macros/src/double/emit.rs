@@ -173,8 +173,8 @@ fn is_dyn_compatible(of: &Trait) -> bool {
         signature.receiver().is_some()
             && (boxes_futures || signature.asyncness().is_none())
             && signature.generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
-            && !(text.contains("impl") && mentions(types.clone(), "impl"))
-            && !(text.contains("Self") && mentions_bare_self(&text))
+            && !mentions(types, "impl")
+            && !mentions_bare_self(&text)
     };
     let is_dispatched_or_exempt =
         |signature: &Signature| requires_sized(&[], &signature.generics) || dispatches(signature);

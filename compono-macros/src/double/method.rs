@@ -76,10 +76,7 @@ impl<'a> Method<'a> {
         for parameter in of.generics.lifetimes() {
             lifetimes.push(&parameter.lifetime);
         }
-        let is_generic = |ty: &TokenStream| {
-            let text = ty.to_string();
-            generic_names.iter().any(|name| text.contains(name) && mentions(ty.clone(), name))
-        };
+        let is_generic = |ty: &TokenStream| generic_names.iter().any(|name| mentions(ty.clone(), name));
         let obstacle = if is_skipped {
             Some("it is listed in `skip`")
         } else if is_generic(&value) {
@@ -107,12 +104,12 @@ impl<'a> Method<'a> {
             closures: None,
         };
         if !method.arguments.iter().any(|argument| is_generic(&argument.ty) || argument.written.has("cfg")) {
-            method.closures = Some(method.closures(&lifetimes));
+            method.closures = Some(method.closures(&lifetimes, borrows));
         }
         method
     }
 
-    fn closures(&self, lifetimes: &[&Lifetime]) -> Closures {
+    fn closures(&self, lifetimes: &[&Lifetime], borrows: bool) -> Closures {
         let (seen, types) =
             (self.arguments.iter().map(|argument| &argument.seen), self.arguments.iter().map(|argument| &argument.ty));
         if lifetimes.is_empty() {
@@ -138,7 +135,7 @@ impl<'a> Method<'a> {
         // An answer may borrow from an argument. What it borrows from the double must be static.
         let from_argument =
             |name: &str| name != "_" && self.arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
-        let value = match self.written_value.to_string().contains(['&', '\'']) {
+        let value = match borrows {
             true => rebound(&with_lifetimes(self.written_value.clone(), &quote!('static), true, &|name| {
                 !from_argument(name)
             })),

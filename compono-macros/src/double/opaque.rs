@@ -14,7 +14,7 @@ pub(super) const ITERATORS: [&str; 4] = ["Iterator", "IntoIterator", "ExactSizeI
 /// `ty` with a type in place of each `impl Trait`; `None` if it holds none.
 pub(super) fn made_concrete(ty: &Type) -> Option<TokenStream> {
     let tokens = ty.to_token_stream();
-    if !tokens.to_string().contains("impl") || !mentions(tokens.clone(), "impl") {
+    if !mentions(tokens.clone(), "impl") {
         return None;
     }
     let mut copy = syn::parse2(tokens).ok()?;

@@ -87,11 +87,16 @@ pub(crate) fn nested_block(mut body: TokenTree) -> TokenTree {
 
 /// Whether `name` occurs as an identifier, other than after a `.`, or as a format string's argument.
 pub(crate) fn mentions(tokens: TokenStream, name: &str) -> bool {
+    // The compiler prints tokens much faster than an unoptimised macro walks them.
+    tokens.to_string().contains(name) && has_mention(tokens, name)
+}
+
+fn has_mention(tokens: TokenStream, name: &str) -> bool {
     let mut dots = 0;
     for token in tokens {
         let found = match &token {
             TokenTree::Ident(ident) => dots != 1 && unraw(ident) == name,
-            TokenTree::Group(group) => mentions(group.stream(), name),
+            TokenTree::Group(group) => has_mention(group.stream(), name),
             TokenTree::Literal(literal) => {
                 let text = literal.to_string();
                 text.contains(&format!("{{{name}}}")) || text.contains(&format!("{{{name}:"))
