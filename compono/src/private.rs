@@ -27,7 +27,6 @@ pub use crate::{BoxError as __BoxError, Case as __Case, Composer as __Composer};
 
 /// What only the expansions of `#[double]` import, beside the above.
 pub mod __doubles {
-    pub use std::any::Any as __Any;
     pub use std::boxed::Box as __Box;
     pub use std::marker::{PhantomData as __Phantom, Send as __Send, Sync as __Sync};
     pub use std::ops::Fn as __Fn;
