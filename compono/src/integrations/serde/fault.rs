@@ -36,6 +36,7 @@ pub(super) fn gather(work: &mut dyn FnMut()) -> Vec<Clue> {
 
 pub(super) struct Fault(pub(super) Box<Details>);
 
+#[derive(Default)]
 pub(super) struct Details {
     pub(super) message: String,
     pub(super) stage: Stage,
@@ -50,9 +51,10 @@ pub(super) struct Details {
 }
 
 /// What the nearest slot is to do about a fault.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Stage {
     /// Its own type refused: draw again.
+    #[default]
     Fresh,
     /// A choice that led to it is now ruled out: repeat the same draw.
     Avoidable,
@@ -62,15 +64,7 @@ pub(super) enum Stage {
 
 impl Fault {
     pub(super) fn new(message: String, stage: Stage) -> Fault {
-        Fault(Box::new(Details {
-            message,
-            stage,
-            path: Vec::new(),
-            hidden: None,
-            missing: None,
-            is_cycle: false,
-            is_mismatch: false,
-        }))
+        Fault(Box::new(Details { message, stage, ..Details::default() }))
     }
 
     /// Ends a trial that has nothing more to show.
@@ -85,10 +79,6 @@ impl Fault {
             }
         });
         Fault::new(message, Stage::Fresh)
-    }
-
-    fn from_text(message: String) -> Fault {
-        Fault::with_clue(message, &read)
     }
 }
 
@@ -111,11 +101,11 @@ pub(super) fn keep(word: &str) -> &'static str {
 
 impl de::Error for Fault {
     fn custom<T: Display>(message: T) -> Fault {
-        Fault::from_text(message.to_string())
+        Fault::with_clue(message.to_string(), &read)
     }
 
     fn invalid_type(given: Unexpected<'_>, expected: &dyn Expected) -> Fault {
-        Fault::from_text(format!("invalid type: {given}, expected {expected}"))
+        Fault::custom(format!("invalid type: {given}, expected {expected}"))
     }
 
     fn invalid_length(len: usize, expected: &dyn Expected) -> Fault {

@@ -110,13 +110,7 @@ fn number(c: &Composer, part: u64, least: u64, most: u64) -> u64 {
 }
 
 fn run(c: &Composer, alphabet: &[u8], len: u64) -> String {
-    let mut text = String::with_capacity(len as usize);
-    let mut part = 0;
-    while part < len {
-        text.push(alphabet[hash::below(hash::nth(c.key, part), alphabet.len() as u64) as usize] as char);
-        part += 1;
-    }
-    text
+    (0..len).map(|part| alphabet[number(c, part, 0, alphabet.len() as u64 - 1) as usize] as char).collect()
 }
 
 fn uuid(c: &Composer) -> String {

@@ -17,9 +17,8 @@ use std::fmt::Debug;
 
 use serde_core::de::DeserializeOwned;
 
-use self::fault::Fault;
 use self::model::{Model, Show};
-use self::supply::{Run, Slot, Source};
+use self::supply::{Build, Run, Slot, Source};
 use crate::Composer;
 use crate::engine::construct::{Draw, Inferred};
 use crate::engine::describe::{Kind, Shape, Type};
@@ -67,28 +66,14 @@ fn show<T: DeserializeOwned + Debug>(source: Source<'_>, read: &mut dyn FnMut(&d
 
 fn compose<T: DeserializeOwned>(c: &Composer, show: Option<Show>) -> T {
     let mut made = None;
-    compose_into(c, Slot::of::<T>(), show, &mut |source| match T::deserialize(source) {
-        Ok(value) => {
-            made = Some(value);
-            Ok(())
-        }
-        Err(fault) => Err(fault),
-    });
-    match made {
-        Some(value) => value,
-        None => unreachable!("a failure unwinds"),
-    }
+    compose_into(c, Slot::of::<T>(), show, &mut |source| T::deserialize(source).map(|value| made = Some(value)));
+    made.expect("a failure unwinds")
 }
 
-fn compose_into(
-    c: &Composer,
-    slot: &'static Slot,
-    show: Option<Show>,
-    build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>,
-) {
+fn compose_into(c: &Composer, slot: &'static Slot, show: Option<Show>, build: &mut Build<'_>) {
     let model = Model::of(&c.ty.id, slot, show, c);
     let run = Run::new(!c.state().is_plain(), model.panics);
-    if let Err(fault) = Source::new(&run, c, &model.nodes, model.root).persist(build) {
+    if let Err(fault) = Source::new(&run, c, &model.nodes, Model::ROOT).persist(build) {
         c.raise(report::error(c, fault));
     }
 }

@@ -17,7 +17,6 @@ pub(super) type Show = fn(Source<'_>, &mut dyn FnMut(&dyn Debug));
 
 pub(super) struct Model {
     pub(super) nodes: Box<[Node]>,
-    pub(super) root: Id,
     /// Whether the type refused some input by panicking.
     pub(super) panics: bool,
 }
@@ -30,6 +29,8 @@ struct Known {
 static KNOWN: Mutex<Option<Known>> = Mutex::new(None);
 
 impl Model {
+    pub(super) const ROOT: Id = 0;
+
     pub(super) fn of(id: &TypeId, slot: &'static Slot, show: Option<Show>, c: &Composer) -> &'static Model {
         let (bits, shown) = (type_map::bits(id), show.is_some());
         let find = |known: &Known| {

@@ -105,6 +105,10 @@ impl Key {
 }
 
 impl Node {
+    pub(super) const fn new(plan: Plan, rank: u32) -> Node {
+        Node { plan, rank, recurs: false, mark: 0, flaw: None }
+    }
+
     pub(super) fn is_viable(&self) -> bool {
         self.rank != ENDLESS
     }
@@ -125,11 +129,7 @@ impl Plan {
             Plan::Option { inner: child, required } | Plan::List { item: child, required, .. } => {
                 each(child, *required);
             }
-            Plan::Tuple(children) | Plan::OneOf(children) => {
-                for child in children {
-                    each(child, true);
-                }
-            }
+            Plan::Tuple(children) | Plan::OneOf(children) => children.iter_mut().for_each(|child| each(child, true)),
             Plan::Record { entries, rest } => {
                 for entry in entries {
                     each(&mut entry.value, entry.required);
@@ -146,12 +146,8 @@ impl Plan {
     pub(super) fn rank(&mut self, nodes: &[Node]) -> u32 {
         let (mut least, mut most) = (ENDLESS, 0);
         self.children(&mut |child, needed| {
-            let rank = nodes[*child].rank;
-            if needed && rank < least {
-                least = rank;
-            }
-            if needed && rank > most {
-                most = rank;
+            if needed {
+                (least, most) = (least.min(nodes[*child].rank), most.max(nodes[*child].rank));
             }
         });
         match self {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::super::fault::Clue;
 use super::super::plan::{Entry, Id, Plan};
-use super::super::scalar::Width;
 use super::super::supply::{Sighting, Want};
 use super::Learner;
-use super::place::{Outcome, Place, mentions};
+use super::Outcome;
+use super::place::{Place, mentions};
 
 /// How many draws it gets before its fields are changed.
 const DRAWS: u64 = 24;
@@ -152,9 +152,7 @@ impl Learner {
         place.baseline = Rc::new(self.attempt(&place, Plan::Spy { through: true }));
         let node = match place.baseline.sighting? {
             Sighting::Visitor(Want::Text, _) => self.text(&place),
-            Sighting::Visitor(Want::Integer(width), sight) => {
-                self.integer(&place, Width::of_value(width, (sight.id)()))
-            }
+            Sighting::Visitor(Want::Integer(width), sight) => self.integer(&place, width.of_value((sight.id)())),
             Sighting::Visitor(Want::Float, _) => self.float(&place),
             Sighting::Visitor(Want::Bool, _) => self.boolean(&place),
             Sighting::Visitor(Want::Option, _) => {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 use super::super::fault::keep;
-use super::super::model::Show;
+use super::super::model::{Model, Show};
 use super::super::plan::Id;
 use super::super::supply::{Run, Source};
-use super::Learner;
 use super::place::SAMPLE_NAME;
+use super::{Learner, unique};
 use crate::engine::panics;
 use crate::engine::seed::hash;
 
@@ -42,7 +42,7 @@ impl Learner {
         let model = self.model(root);
         let run = Run::trial();
         for _ in 0..SAMPLES {
-            let mut source = Source::new(&run, &self.c, &model.nodes, model.root).named(SAMPLE_NAME);
+            let mut source = Source::new(&run, &self.c, &model.nodes, Model::ROOT).named(SAMPLE_NAME);
             source.key = hash::nth(self.steps, run.steps.get());
             let mut text = Bounded(String::new());
             let mut is_whole = false;
@@ -103,13 +103,9 @@ impl Vocabulary {
         if expectations.iter().all(|text| !text.starts_with("struct ")) {
             fields = self.spellings.keys().collect();
         }
-        let mut names = Vec::new();
-        for name in fields.into_iter().flat_map(|field| &self.spellings[field]) {
-            if !tried.contains(name) && !names.contains(name) {
-                names.push(*name);
-            }
-        }
-        names
+        unique(
+            fields.into_iter().flat_map(|field| &self.spellings[field]).copied().filter(|name| !tried.contains(name)),
+        )
     }
 }
 

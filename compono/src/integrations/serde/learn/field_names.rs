@@ -5,9 +5,9 @@ use super::super::formats::WORD;
 use super::super::plan::{Entry, Id, Key, Plan};
 use super::super::scalar::{Scalar, Sign};
 use super::Learner;
+use super::Outcome;
 use super::leaves::listed_variants;
 use super::optional::Record;
-use super::place::Outcome;
 use crate::engine::name::Name;
 
 const MAX_FIELDS: usize = 200;
@@ -39,7 +39,7 @@ impl Learner {
         for key in keys {
             entries.extend([Entry { key, value, required: true }; 2]);
         }
-        self.attempt(&record.place, Plan::Record { entries: entries.into(), rest: None })
+        self.attempt(&record.place, Plan::record(&entries))
     }
 
     /// A derived struct without `flatten` takes a field's index for its name.
@@ -96,7 +96,6 @@ impl Learner {
         if names.is_empty() || self.allowance == 0 {
             return Vec::new();
         }
-
         let keys: Vec<_> = names.iter().map(|name| self.key(name)).collect();
         let outcome = self.attempt_twice(record, &keys, record.filler);
         if !record.reacts(&outcome) {

@@ -10,7 +10,7 @@ impl Learner {
         if rank == ENDLESS && !matches!(plan, Plan::Pending) {
             self.waiting.push(node);
         }
-        self.nodes.push(Node { plan, rank, recurs: false, mark: 0, flaw: None });
+        self.nodes.push(Node::new(plan, rank));
         node
     }
 
@@ -61,7 +61,7 @@ impl Learner {
         if !self.nodes[node].is_viable() {
             self.waiting.push(node);
         } else if self.reentered.contains(&node) {
-            lower_ranks(&mut self.nodes, &self.waiting);
+            until_stable(&mut self.nodes, &self.waiting, lower_rank);
             let nodes = &self.nodes;
             self.waiting.retain(|node| !nodes[*node].is_viable());
         }
@@ -73,42 +73,21 @@ impl Learner {
         let mut order = vec![self.resolved(root)];
         position[order[0]] = 0;
         let mut nodes: Vec<Node> = Vec::new();
-        let mut parents: Vec<Vec<Id>> = vec![Vec::new()];
-        let mut open_children = Vec::new();
         while let Some(old) = order.get(nodes.len()) {
-            let (mut node, mut children) = (self.nodes[*old].clone(), 0);
+            let mut node = Node { rank: ENDLESS, recurs: true, ..self.nodes[*old].clone() };
             node.plan.children(&mut |child, _| {
                 let old = self.resolved(*child);
                 if position[old] == usize::MAX {
                     position[old] = order.len();
                     order.push(old);
-                    parents.push(Vec::new());
                 }
                 *child = position[old];
-                parents[*child].push(nodes.len());
-                children += 1;
             });
-            (node.rank, node.recurs) = (ENDLESS, true);
             nodes.push(node);
-            open_children.push(children);
         }
-
-        // Peel off the nodes whose children are all peeled off. Those left lead into a cycle.
-        let mut peeled: Vec<Id> = (0..nodes.len()).filter(|node| open_children[*node] == 0).collect();
-        let mut next = 0;
-        while let Some(&node) = peeled.get(next) {
-            next += 1;
-            nodes[node].recurs = false;
-            lower_rank(&mut nodes, node);
-            for parent in &parents[node] {
-                open_children[*parent] -= 1;
-                if open_children[*parent] == 0 {
-                    peeled.push(*parent);
-                }
-            }
-        }
-        let recurring: Vec<Id> = (0..nodes.len()).rev().filter(|node| nodes[*node].recurs).collect();
-        lower_ranks(&mut nodes, &recurring);
+        let children_first: Vec<Id> = (0..nodes.len()).rev().collect();
+        until_stable(&mut nodes, &children_first, clear_recurs);
+        until_stable(&mut nodes, &children_first, lower_rank);
 
         let mut marks = 0;
         for candidates in [&self.named, &self.reentered] {
@@ -122,22 +101,27 @@ impl Learner {
                 break;
             }
         }
-        Model { nodes: nodes.into(), root: 0, panics: self.panics }
+        Model { nodes: nodes.into(), panics: self.panics }
     }
+}
+
+/// Applies `update` to these nodes again and again, until it reports no change.
+fn until_stable(nodes: &mut [Node], among: &[Id], update: fn(&mut [Node], Id) -> bool) {
+    while among.iter().fold(false, |changed, node| update(nodes, *node) | changed) {}
+}
+
+/// A node leads into a cycle only if one of its children does.
+fn clear_recurs(nodes: &mut [Node], node: Id) -> bool {
+    let mut recurs = false;
+    nodes[node].plan.clone().children(&mut |child, _| recurs |= nodes[*child].recurs);
+    std::mem::replace(&mut nodes[node].recurs, recurs) != recurs
 }
 
 fn lower_rank(nodes: &mut [Node], node: Id) -> bool {
-    if nodes[node].flaw.is_some() {
-        return false;
+    let rank = nodes[node].plan.clone().rank(nodes);
+    let is_lower = nodes[node].flaw.is_none() && rank < nodes[node].rank;
+    if is_lower {
+        nodes[node].rank = rank;
     }
-    let mut plan = std::mem::replace(&mut nodes[node].plan, Plan::Pending);
-    let rank = plan.rank(nodes);
-    let node = &mut nodes[node];
-    let is_lower = rank < node.rank;
-    (node.plan, node.rank) = (plan, rank.min(node.rank));
     is_lower
-}
-
-fn lower_ranks(nodes: &mut [Node], among: &[Id]) {
-    while among.iter().fold(false, |changed, node| lower_rank(nodes, *node) | changed) {}
 }

@@ -17,47 +17,26 @@ use super::{Learner, Subject};
 /// How deep an input may be, in case a hidden type recurs without being recognised.
 const MAX_DEPTH: usize = 24;
 
-/// What an expectation, in serde's wording, calls for.
-#[derive(Clone, Copy, PartialEq)]
-enum Expectation {
-    Unit,
-    Bool,
-    Integer(Width),
-    Float,
-    Char,
-    Text,
-    List,
-    Tuple,
-    Map,
-    Record,
-    Variant,
-    Anything,
-    /// A hand-written visitor's own words.
-    Prose,
-}
-
-impl Expectation {
-    fn read(text: &str) -> Expectation {
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
-        match text {
-            "a boolean" => Expectation::Bool,
-            "f32" | "f64" => Expectation::Float,
-            "a character" => Expectation::Char,
-            "a string" | "a borrowed string" | "path string" => Expectation::Text,
-            "a sequence" => Expectation::List,
-            "a map" => Expectation::Map,
-            "string or map" | "variant identifier" => Expectation::Variant,
-            "unit" => Expectation::Unit,
-            _ if starts(&["unit struct ", "unit variant "]) => Expectation::Unit,
-            _ if starts(&["enum ", "variant of enum "]) => Expectation::Variant,
-            _ if starts(&["struct ", "internally tagged enum ", "adjacently tagged enum "]) => Expectation::Record,
-            _ if starts(&["a tuple of size ", "an array of length ", "tuple struct ", "tuple variant "]) => {
-                Expectation::Tuple
-            }
-            _ if starts(&["any "]) => Expectation::Anything,
-            _ => Width::named(text).map_or(Expectation::Prose, Expectation::Integer),
-        }
-    }
+/// Turns what a visitor says it expects, in serde's wording, into a request that has no name or length.
+/// `None` is a hand-written visitor's own wording.
+fn parse_expectation(text: &str) -> Option<Want> {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| text.starts_with(prefix));
+    Some(match text {
+        "a boolean" => Want::Bool,
+        "f32" | "f64" => Want::Float,
+        "a character" => Want::Char,
+        "a string" | "a borrowed string" | "path string" => Want::Text,
+        "a sequence" => Want::Seq,
+        "a map" => Want::Map,
+        "string or map" | "variant identifier" => Want::Enum("", &[]),
+        "unit" => Want::Unit,
+        _ if starts(&["unit struct ", "unit variant "]) => Want::Unit,
+        _ if starts(&["enum ", "variant of enum "]) => Want::Enum("", &[]),
+        _ if starts(&["struct ", "internally tagged enum ", "adjacently tagged enum "]) => Want::Struct("", &[]),
+        _ if starts(&["a tuple of size ", "an array of length ", "tuple struct ", "tuple variant "]) => Want::Tuple(0),
+        _ if starts(&["any "]) => Want::Any,
+        _ => Want::Integer(Width::named(text)?),
+    })
 }
 
 /// What identifies a hidden type: all that was said from the first refusal of bait to just after the last,
@@ -69,7 +48,7 @@ fn signature(clues: &[Clue]) -> Option<String> {
     for clue in &clues[first..clues.len().min(last + 2)] {
         match clue {
             Clue::Expects(text) => {
-                is_named |= matches!(Expectation::read(text), Expectation::Record | Expectation::Prose);
+                is_named |= matches!(parse_expectation(text), Some(Want::Struct(..)) | None);
                 is_named |= text.starts_with("tuple ");
                 signature += text;
             }
@@ -107,26 +86,28 @@ impl Learner {
         let (mut found, mut tried) = (Vec::new(), Vec::new());
         let texts = place.baseline.expectations();
         for text in &texts {
-            let expectation = Expectation::read(text);
-            if expectation != Expectation::Prose && tried.contains(&expectation) {
+            let Some(want) = parse_expectation(text) else {
+                found.push(self.blindly(place, text));
+                continue;
+            };
+            if tried.contains(&want) {
                 continue;
             }
-            tried.push(expectation);
-            let node = match expectation {
-                Expectation::Unit => self.vetted(place, Plan::Scalar(Scalar::Unit)),
-                Expectation::Bool => self.boolean(place),
-                Expectation::Integer(width) => self.integer(place, width),
-                Expectation::Float => self.float(place),
-                Expectation::Char => self.character(place),
-                Expectation::Text => self.text(place),
-                Expectation::List => self.list(place, None),
-                Expectation::Tuple => self.tuple(place, None),
-                Expectation::Map => self.map(place),
-                Expectation::Record if *text == "struct Duration" => self.duration(place),
-                Expectation::Record => self.search(place, &[]),
-                Expectation::Variant => self.hidden_variants(place),
-                Expectation::Anything => self.anything(place),
-                Expectation::Prose => self.blindly(place, text),
+            tried.push(want);
+            let node = match want {
+                Want::Unit => self.vetted(place, Plan::Scalar(Scalar::Unit)),
+                Want::Bool => self.boolean(place),
+                Want::Integer(width) => self.integer(place, width),
+                Want::Float => self.float(place),
+                Want::Char => self.character(place),
+                Want::Text => self.text(place),
+                Want::Seq => self.list(place, None),
+                Want::Tuple(_) => self.tuple(place, None),
+                Want::Map => self.map(place),
+                Want::Struct(..) if *text == "struct Duration" => self.duration(place),
+                Want::Struct(..) => self.search(place, &[]),
+                Want::Enum(..) => self.hidden_variants(place),
+                _ => self.anything(place),
             };
             found.push(node);
         }

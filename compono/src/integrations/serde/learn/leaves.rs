@@ -4,8 +4,9 @@ use super::super::fault::{Clue, keep};
 use super::super::formats::{COMMON_WORDS, LADDER, URL, WORD};
 use super::super::plan::{Id, Plan};
 use super::super::scalar::{Scalar, Sign, Width};
-use super::Learner;
-use super::place::{Outcome, Place};
+use super::Outcome;
+use super::place::{Place, SAMPLE_NAME};
+use super::{Learner, unique};
 
 /// How many values of a kind must pass before it is trusted.
 const DRAWS: u64 = 3;
@@ -42,16 +43,14 @@ const BYTE_LENGTHS: [usize; 10] = [3, 16, 32, 4, 8, 12, 20, 64, 1, 2];
 
 /// The quoted phrases of an error, then its bare words.
 pub(super) fn hints(message: &str) -> Vec<&str> {
-    let mut hints: Vec<&str> = Vec::new();
     let quoted = ['`', '"', '\''].into_iter().flat_map(|quote| message.split(quote).skip(1).step_by(2));
     let expected = message.rsplit_once("expected ").map(|(_, expected)| expected);
     let bare = message.split(|c: char| c.is_whitespace() || ",|()[]`\"'".contains(c));
-    for hint in quoted.chain(expected).chain(bare.map(|word| word.trim_end_matches(['.', ':']))) {
-        if !hint.is_empty() && !hint.contains("sample_field") && !hints.contains(&hint) && hints.len() < MAX_HINTS {
-            hints.push(hint);
-        }
-    }
-    hints
+    let all = quoted.chain(expected).chain(bare.map(|word| word.trim_end_matches(['.', ':'])));
+    unique(all.filter(|hint| !hint.is_empty() && !hint.contains(SAMPLE_NAME.text)))
+        .into_iter()
+        .take(MAX_HINTS)
+        .collect()
 }
 
 /// The variants that visitors listed on refusing a word.
@@ -73,7 +72,7 @@ impl Learner {
     }
 
     /// The first candidate that always passes, or else the first that sometimes does.
-    fn first_passing(&mut self, place: &Place, candidates: &mut dyn Iterator<Item = Scalar>) -> Option<Id> {
+    fn first_passing(&mut self, place: &Place, candidates: impl IntoIterator<Item = Scalar>) -> Option<Id> {
         let mut sometimes = None;
         for scalar in candidates {
             match self.passing_draws(place, scalar) {
@@ -86,7 +85,7 @@ impl Learner {
     }
 
     /// Each of the constants that passes.
-    fn all_passing(&mut self, place: &Place, constants: &mut dyn Iterator<Item = Scalar>) -> Option<Id> {
+    fn all_passing(&mut self, place: &Place, constants: impl IntoIterator<Item = Scalar>) -> Option<Id> {
         let mut passing = Vec::new();
         for scalar in constants {
             if self.passes(place, Plan::Scalar(scalar)) {
@@ -114,18 +113,18 @@ impl Learner {
     }
 
     pub(super) fn character(&mut self, place: &Place) -> Id {
-        self.first_passing(place, &mut [Scalar::Char].into_iter()).unwrap_or_else(|| self.text(place))
+        self.first_passing(place, [Scalar::Char]).unwrap_or_else(|| self.text(place))
     }
 
     pub(super) fn float(&mut self, place: &Place) -> Id {
         let found = self
-            .first_passing(place, &mut [Scalar::Float, Scalar::Fraction].into_iter())
-            .or_else(|| self.all_passing(place, &mut [1.0, 0.0, 10.0, 1e6, 1.6e9, -1.0].map(Scalar::Real).into_iter()));
+            .first_passing(place, [Scalar::Float, Scalar::Fraction])
+            .or_else(|| self.all_passing(place, [1.0, 0.0, 10.0, 1e6, 1.6e9, -1.0].map(Scalar::Real)));
         self.or_refused(found, place, Scalar::Float)
     }
 
     pub(super) fn bytes(&mut self, place: &Place) -> Id {
-        self.first_passing(place, &mut BYTE_LENGTHS.map(Scalar::Bytes).into_iter()).unwrap_or_else(|| self.text(place))
+        self.first_passing(place, BYTE_LENGTHS.map(Scalar::Bytes)).unwrap_or_else(|| self.text(place))
     }
 
     pub(super) fn text(&mut self, place: &Place) -> Id {
@@ -140,19 +139,19 @@ impl Learner {
         let variants = listed_variants(place, &first);
         let text = if complaint.ends_with("a borrowed string") { Scalar::BorrowedText } else { Scalar::Text };
         let found = self
-            .all_passing(place, &mut variants.into_iter().map(Scalar::Word))
-            .or_else(|| self.first_passing(place, &mut LADDER.iter().map(|format| text(*format))))
+            .all_passing(place, variants.into_iter().map(Scalar::Word))
+            .or_else(|| self.first_passing(place, LADDER.iter().map(|format| text(*format))))
             .or_else(|| self.hinted_text(place, &complaint))
-            .or_else(|| self.all_passing(place, &mut COMMON_WORDS.iter().map(|word| Scalar::Word(word))));
+            .or_else(|| self.all_passing(place, COMMON_WORDS.iter().map(|word| Scalar::Word(word))));
         self.or_refused(found, place, text(WORD))
     }
 
     /// Takes each word of an error as a prefix, a suffix, or the whole text.
     fn hinted_text(&mut self, place: &Place, complaint: &str) -> Option<Id> {
         let hints: Vec<&'static str> = hints(complaint).into_iter().map(keep).collect();
-        let mut affixed = hints.iter().flat_map(|hint| [Scalar::Affixed(hint, ""), Scalar::Affixed("", hint)]);
-        self.first_passing(place, &mut affixed)
-            .or_else(|| self.all_passing(place, &mut hints.iter().map(|hint| Scalar::Word(hint))))
+        let affixed = hints.iter().flat_map(|hint| [Scalar::Affixed(hint, ""), Scalar::Affixed("", hint)]);
+        self.first_passing(place, affixed)
+            .or_else(|| self.all_passing(place, hints.iter().map(|hint| Scalar::Word(hint))))
     }
 
     pub(super) fn integer(&mut self, place: &Place, width: Width) -> Id {

@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use serde_core::de::IgnoredAny;
 
-use super::super::formats::{Format, LADDER};
+use super::super::formats::LADDER;
 use super::super::plan::{Entry, Id, Plan, Rest};
 use super::super::scalar::{Scalar, Sign, Width};
 use super::super::supply::{Sighting, Want};
@@ -24,10 +24,7 @@ impl Place {
     }
 
     pub(super) fn is_read_like(&self, other: &Place) -> bool {
-        let slot = |place: &Place| match place.baseline.sighting {
-            Some(Sighting::Slot(slot)) => Some((slot.sight.id)()),
-            _ => None,
-        };
+        let slot = |place: &Place| place.baseline.seen_type().map(|slot| (slot.sight.id)());
         slot(self) == slot(other) && self.baseline.expectations() == other.baseline.expectations()
     }
 }
@@ -42,8 +39,8 @@ impl Learner {
         let unit = self.scalar(Scalar::Unit);
         let key = self.within(place, &|key| with_rest(&[], key, unit));
         let asked = self.attempt(&key, Plan::Spy { through: true });
-        let has_fields = matches!(asked.sighting, Some(Sighting::Visitor(Want::Identifier, _)))
-            || asked.expectations().contains(&"field identifier");
+        let has_fields =
+            asked.seen_request() == Some(Want::Identifier) || asked.expectations().contains(&"field identifier");
         if has_fields {
             return self.search(place, &[]);
         }
@@ -52,7 +49,7 @@ impl Learner {
         if let Some(record) = record.filter(|record| self.nodes[*record].is_viable()) {
             return record;
         }
-        match self.rest(place, &[], LADDER) {
+        match self.rest(place) {
             Some(rest) => {
                 self.add(Plan::Record { entries: [].into(), rest: Some(Rest { required: !takes_none, ..rest }) })
             }
@@ -62,36 +59,40 @@ impl Learner {
 
     /// Learns a hidden map.
     pub(super) fn map(&mut self, place: &Place) -> Id {
-        let rest = self.rest(place, &[], LADDER);
+        let rest = self.rest(place);
         self.vetted(place, Plan::Record { entries: [].into(), rest })
     }
 
-    /// The entries that are taken after `entries`, under keys of their own type or of one of `formats`.
-    pub(super) fn rest(&mut self, place: &Place, entries: &[Entry], formats: &[Format]) -> Option<Rest> {
+    /// Infers a map's entries: first with keys of the type that it asks for, then with each kind of text, then numbers.
+    fn rest(&mut self, place: &Place) -> Option<Rest> {
         let unit = self.scalar(Scalar::Unit);
-        if entries.is_empty() && formats.len() == LADDER.len() {
-            let key = self.within(place, &|key| with_rest(entries, key, unit));
-            if let Some(Sighting::Slot(slot)) = self.run(&key, Plan::Spy { through: false }, 0, 0).sighting {
-                let key = self.slot(slot);
-                if !self.nodes[key].is_viable() {
-                    return Some(Rest { key, value: self.add(Plan::Unknown), required: false });
-                }
-                if let Some(rest) = self.rest_under(place, entries, key, &mut Vec::new()) {
-                    return Some(rest);
-                }
+        let key = self.within(place, &|key| with_rest(&[], key, unit));
+        if let Some(slot) = self.run(&key, Plan::Spy { through: false }, 0, 0).seen_type() {
+            let key = self.slot(slot);
+            if !self.nodes[key].is_viable() {
+                return Some(Rest { key, value: self.add(Plan::Unknown), required: false });
+            }
+            if let Ok(rest) = self.rest_under(place, &[], key) {
+                return Some(rest);
             }
         }
         let number = Scalar::Integer(Width::U8, Sign::Unsigned);
-        let numbers = (formats.len() == LADDER.len()).then_some(number);
-        for scalar in formats.iter().map(|format| Scalar::Text(*format)).chain(numbers) {
-            let (key, mut variants) = (self.scalar(scalar), Vec::new());
-            if let Some(rest) = self.rest_under(place, entries, key, &mut variants) {
-                return Some(rest);
-            }
+        let keys: Vec<Scalar> = LADDER.iter().copied().map(Scalar::Text).chain([number]).collect();
+        self.rest_with_keys(place, &[], &keys)
+    }
+
+    /// Infers the map entries that are accepted after `entries`, with the first of `keys` that works.
+    pub(super) fn rest_with_keys(&mut self, place: &Place, entries: &[Entry], keys: &[Scalar]) -> Option<Rest> {
+        for scalar in keys {
+            let key = self.scalar(*scalar);
+            let variants = match self.rest_under(place, entries, key) {
+                Ok(rest) => return Some(rest),
+                Err(variants) => variants,
+            };
             if !variants.is_empty() {
                 let words: Vec<Id> = variants.into_iter().map(|name| self.scalar(Scalar::Word(name))).collect();
                 let key = self.one_of(&words);
-                return self.rest_under(place, entries, key, &mut Vec::new());
+                return self.rest_under(place, entries, key).ok();
             }
             if self.allowance == 0 {
                 break;
@@ -100,21 +101,14 @@ impl Learner {
         None
     }
 
-    /// If `key` is refused, `variants` gets those that the error lists.
-    fn rest_under(
-        &mut self,
-        place: &Place,
-        entries: &[Entry],
-        key: Id,
-        variants: &mut Vec<&'static str>,
-    ) -> Option<Rest> {
+    /// Infers the value under `key`. If the key is refused, the error holds the variants that were listed instead.
+    fn rest_under(&mut self, place: &Place, entries: &[Entry], key: Id) -> Result<Rest, Vec<&'static str>> {
         let mut inside = self.within(place, &|value| with_rest(entries, key, value));
         self.probe(&mut inside);
         if !inside.is_read() {
-            *variants = listed_variants(place, &inside.baseline);
-            return None;
+            return Err(listed_variants(place, &inside.baseline));
         }
         let value = self.answer(&inside);
-        self.fits(&inside, value, 0).then_some(Rest { key, value, required: false })
+        self.fits(&inside, value, 0, 0).then_some(Rest { key, value, required: false }).ok_or_else(Vec::new)
     }
 }

@@ -17,15 +17,16 @@ mod search;
 mod sequences;
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use self::optional::Unfinished;
-use self::place::{Outcome, Place};
+use self::place::Place;
 use super::formats::DIGITS;
 use super::model::{Model, Show};
 use super::plan::{ENDLESS, Flaw, Id, Key, Node, Plan};
 use super::scalar::{self, Scalar};
-use super::supply::{Sight, Sighting, Slot, Want};
+use super::supply::{Outcome, Sight, Sighting, Slot, Want};
 use crate::Composer;
 use crate::engine::config::Config;
 use crate::engine::state::{Origin, State};
@@ -114,6 +115,12 @@ pub(super) fn model(slot: &'static Slot, show: Option<Show>, c: &Composer) -> Mo
     let root = learner.slot(slot);
     learner.add_optional_fields(root, show);
     learner.model(root)
+}
+
+/// The items in their order, without repeats.
+fn unique<T: Copy + Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.filter(|item| seen.insert(*item)).collect()
 }
 
 impl Learner {
@@ -215,30 +222,26 @@ impl Learner {
             Want::Identifier => self.tag(place),
             Want::Bytes => self.bytes(place),
             Want::Option => self.option(place),
-            Want::Newtype(name) => self.shape(place, id, name, &mut |learner| learner.newtype(place, name)),
+            Want::Newtype(name) => {
+                self.reuse_or(place, Subject::Shape(id, name), &mut |this| this.newtype(place, name))
+            }
             Want::Seq => self.list(place, Some(id)),
             Want::Tuple(len) => self.tuple(place, Some(len)),
             Want::Map => self.mapping(place),
             Want::Struct("", fields) => self.structure(place, fields),
-            Want::Struct(name, fields) => self.shape(place, id, name, &mut |learner| learner.structure(place, fields)),
-            Want::Enum(name, names) => self.shape(place, id, name, &mut |learner| learner.enumeration(place, names)),
+            Want::Struct(name, fields) => {
+                self.reuse_or(place, Subject::Shape(id, name), &mut |this| this.structure(place, fields))
+            }
+            Want::Enum(name, names) => {
+                self.reuse_or(place, Subject::Shape(id, name), &mut |this| this.enumeration(place, names))
+            }
         }
-    }
-
-    fn shape(
-        &mut self,
-        place: &Place,
-        id: TypeId,
-        name: &'static str,
-        learn: &mut dyn FnMut(&mut Learner) -> Id,
-    ) -> Id {
-        self.reuse_or(place, Subject::Shape(id, name), learn)
     }
 
     /// What is known of `subject` if that works here too. What is around it may accept less.
     fn reuse_or(&mut self, place: &Place, subject: Subject, learn: &mut dyn FnMut(&mut Learner) -> Id) -> Id {
         match self.recall(&subject) {
-            Some(known) if self.flaw(known).is_none() && self.fits(place, known, 1) => known,
+            Some(known) if self.flaw(known).is_none() && self.fits(place, known, 1, 0) => known,
             _ => self.study(subject, learn),
         }
     }
@@ -261,10 +264,10 @@ impl Learner {
         }
         let mut wrapped = self.within(place, &Plan::Wrapper);
         self.probe(&mut wrapped);
-        if let Some(Sighting::Slot(slot)) = wrapped.baseline.sighting {
+        if let Some(slot) = wrapped.baseline.seen_type() {
             let inner = self.slot(slot);
             let wrapper = self.add(Plan::Wrapper(inner));
-            if (0..NEWTYPE_DRAWS).all(|draw| self.fits_on(place, wrapper, 0, draw)) {
+            if (0..NEWTYPE_DRAWS).all(|draw| self.fits(place, wrapper, 0, draw)) {
                 return wrapper;
             }
         }
@@ -284,7 +287,7 @@ impl Learner {
     /// A best guess, which no trial accepted.
     fn flawed(&mut self, plan: Plan, message: &str) -> Id {
         let flaw = Some(Box::new(Flaw { message: message.to_owned(), hidden: None }));
-        self.nodes.push(Node { plan, rank: ENDLESS, recurs: false, mark: 0, flaw });
+        self.nodes.push(Node { flaw, ..Node::new(plan, ENDLESS) });
         self.nodes.len() - 1
     }
 

@@ -10,10 +10,11 @@ use super::super::formats::KEYS;
 use super::super::model::Show;
 use super::super::plan::{Entry, Id, Plan};
 use super::super::scalar::Scalar;
-use super::super::supply::{Sighting, Want};
+use super::super::supply::Want;
 use super::Learner;
+use super::Outcome;
 use super::debug_words::Vocabulary;
-use super::place::{Outcome, Place};
+use super::place::Place;
 
 /// The steps that all of this may take, and that one record may.
 const STEPS: u64 = 14_000;
@@ -21,9 +22,9 @@ const STEPS_PER_RECORD: u64 = 10_000;
 
 /// A record that has its required fields.
 pub(super) struct Unfinished {
-    place: Place,
-    node: Id,
-    listed: &'static [&'static str],
+    pub(super) place: Place,
+    pub(super) node: Id,
+    pub(super) listed: &'static [&'static str],
 }
 
 /// A record under study.
@@ -54,10 +55,6 @@ impl Record {
 }
 
 impl Learner {
-    pub(super) fn look_for_optional_fields(&mut self, place: &Place, node: Id, listed: &'static [&'static str]) {
-        self.unfinished.push(Unfinished { place: place.clone(), node, listed });
-    }
-
     pub(super) fn add_optional_fields(&mut self, root: Id, show: Option<Show>) {
         let limit = self.steps + STEPS;
         self.limit = self.limit.min(limit);
@@ -101,10 +98,10 @@ impl Learner {
             return None;
         }
         // Indices also reach a struct that is flattened into the record.
-        let is_map = matches!(record.place.baseline.sighting, Some(Sighting::Visitor(Want::Map, _)));
+        let is_map = record.place.baseline.seen_request() == Some(Want::Map);
         record.tried.extend(&names);
         if (names.is_empty() || is_map)
-            && let Some(found) = self.rest(&record.place, &record.required, &KEYS)
+            && let Some(found) = self.rest_with_keys(&record.place, &record.required, &KEYS.map(Scalar::Text))
         {
             if self.nodes[found.value].is_viable() {
                 record.filler = found.value;

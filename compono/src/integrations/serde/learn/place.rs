@@ -1,13 +1,12 @@
 //! Trials. A visitor is used up by one call, so each trial starts from the nearest type that can be
 //! deserialized again, with an input that leads to the place under study.
 
-use std::any::TypeId;
 use std::rc::Rc;
 
 use super::super::fault::{self, Clue};
 use super::super::plan::{Entry, Id, Key, Node, Plan};
-use super::super::supply::{Run, Sighting, Slot, Source};
-use super::Learner;
+use super::super::supply::{Outcome, Run, Sighting, Slot, Source, Want};
+use super::{Learner, unique};
 use crate::engine::name::Name;
 use crate::engine::panics;
 use crate::engine::seed::hash;
@@ -39,18 +38,6 @@ pub(super) struct Place {
     pub(super) baseline: Rc<Outcome>,
 }
 
-#[derive(Default)]
-pub(super) struct Outcome {
-    pub(super) ok: bool,
-    pub(super) message: String,
-    pub(super) clues: Vec<Clue>,
-    pub(super) sighting: Option<Sighting>,
-    pub(super) blocked: bool,
-    pub(super) discriminant: u64,
-    pub(super) vec_of_item: Option<fn() -> TypeId>,
-    pub(super) keys_given: Option<usize>,
-}
-
 impl Outcome {
     /// The clues that `before` does not have, or has fewer of.
     pub(super) fn since<'a>(&'a self, before: &Outcome) -> Vec<&'a Clue> {
@@ -67,15 +54,17 @@ impl Outcome {
 
     /// What the visitors that refused bait expect.
     pub(super) fn expectations(&self) -> Vec<&str> {
-        let mut expectations = Vec::new();
-        for clue in &self.clues {
-            if let Clue::Expects(what) = clue
-                && !expectations.contains(&what.as_str())
-            {
-                expectations.push(what.as_str());
-            }
-        }
-        expectations
+        unique(self.clues.iter().filter_map(|clue| if let Clue::Expects(what) = clue { Some(&**what) } else { None }))
+    }
+
+    /// The type that was asked for by name, if one was.
+    pub(super) fn seen_type(&self) -> Option<&'static Slot> {
+        if let Some(Sighting::Slot(slot)) = self.sighting { Some(slot) } else { None }
+    }
+
+    /// What the visitor asked for, if no type was asked for by name.
+    pub(super) fn seen_request(&self) -> Option<Want> {
+        if let Some(Sighting::Visitor(want, _)) = self.sighting { Some(want) } else { None }
     }
 }
 
@@ -127,7 +116,7 @@ impl Place {
 impl Learner {
     /// A node that is only ever part of a trial's input.
     fn scaffold(&mut self, plan: Plan) -> Id {
-        self.nodes.push(Node { plan, rank: 0, recurs: false, mark: 0, flaw: None });
+        self.nodes.push(Node::new(plan, 0));
         self.nodes.len() - 1
     }
 
@@ -195,11 +184,7 @@ impl Learner {
     }
 
     /// Whether nothing speaks against `node` here, with this many levels of what is optional filled.
-    pub(super) fn fits(&mut self, place: &Place, node: Id, fullness: u8) -> bool {
-        self.fits_on(place, node, fullness, 0)
-    }
-
-    pub(super) fn fits_on(&mut self, place: &Place, node: Id, fullness: u8, draw: u64) -> bool {
+    pub(super) fn fits(&mut self, place: &Place, node: Id, fullness: u8, draw: u64) -> bool {
         !self.nodes[node].is_viable() || {
             let outcome = self.attempt_with(place, Plan::Same(node), fullness, draw);
             outcome.blocked || place.passes(&outcome)
@@ -231,16 +216,6 @@ impl Learner {
         };
         self.steps += steps;
         self.allowance = self.allowance.saturating_sub(steps);
-        let watch = run.watch.unwrap_or_default();
-        Outcome {
-            ok,
-            message,
-            clues,
-            sighting: watch.sighting.get(),
-            blocked: watch.blocked.get(),
-            discriminant: watch.discriminant.get(),
-            vec_of_item: watch.vec_of_item.get(),
-            keys_given: watch.keys_given.get(),
-        }
+        Outcome { ok, message, clues, ..run.watch.unwrap_or_default().into_inner() }
     }
 }

@@ -5,11 +5,13 @@
 use super::super::fault::{Clue, keep};
 use super::super::plan::{Entry, Flaw, Id, Plan, snake_case};
 use super::super::scalar::{Scalar, Sign};
-use super::super::supply::{Sighting, Want};
-use super::Learner;
+use super::super::supply::Want;
+use super::Outcome;
 use super::checks::replaced;
 use super::leaves::hints;
-use super::place::{Outcome, Place};
+use super::optional::Unfinished;
+use super::place::Place;
+use super::{Learner, unique};
 
 /// What the variants of a flattened enum are often called.
 const COMMON_KEYS: [&str; 12] =
@@ -25,15 +27,7 @@ struct Search<'a> {
 }
 
 fn missing(clues: &[&Clue]) -> Vec<&'static str> {
-    let mut names = Vec::new();
-    for clue in clues {
-        if let Clue::Missing(name) = clue
-            && !names.contains(name)
-        {
-            names.push(*name);
-        }
-    }
-    names
+    unique(clues.iter().filter_map(|clue| if let Clue::Missing(name) = clue { Some(*name) } else { None }))
 }
 
 impl Learner {
@@ -97,15 +91,16 @@ impl Learner {
         for (name, field) in branches {
             // An option that is missed when absent is mostly missed when `None`, too.
             let value = self.answer(&field);
-            let value = match self.filled(value) {
-                Some(filled) if self.changes_nothing(place, entries, name, value, outcome) => filled,
-                _ => value,
-            };
+            let filled = self.filled(value).filter(|_| {
+                let with_none = [entries, &[self.entry(name, value)]].concat();
+                self.attempt(place, Plan::record(&with_none)).clues == outcome.clues
+            });
+            let value = filled.unwrap_or(value);
             let entries = [entries, &[self.entry(name, value)]].concat();
             if !self.nodes[value].is_viable() {
                 self.stalls += 1;
-                let is_hidden = matches!(field.baseline.sighting, Some(Sighting::Visitor(Want::Any, _)))
-                    && !self.mendable.contains(&self.resolved(value));
+                let is_hidden =
+                    field.baseline.seen_request() == Some(Want::Any) && !self.mendable.contains(&self.resolved(value));
                 if is_hidden {
                     search.dead_end = search.dead_end.or_else(|| Some(self.dead_end(&entries)));
                 } else {
@@ -128,21 +123,9 @@ impl Learner {
         }
     }
 
-    fn changes_nothing(
-        &mut self,
-        place: &Place,
-        others: &[Entry],
-        name: &'static str,
-        value: Id,
-        without: &Outcome,
-    ) -> bool {
-        let entries = [others, &[self.entry(name, value)]].concat();
-        self.attempt(place, Plan::record(&entries)).clues == without.clues
-    }
-
     fn complete(&mut self, search: &mut Search<'_>, entries: &[Entry]) {
         let node = self.add(Plan::record(entries));
-        self.look_for_optional_fields(search.place, node, search.listed);
+        self.unfinished.push(Unfinished { place: search.place.clone(), node, listed: search.listed });
         search.found.push(node);
     }
 
@@ -171,7 +154,7 @@ impl Learner {
         };
         let is_tag = self.tags.contains(&self.resolved(entries[last].value))
             || field.baseline.expectations().contains(&"variant identifier")
-            || matches!(field.baseline.sighting, Some(Sighting::Visitor(Want::Enum(..), _)));
+            || matches!(field.baseline.seen_request(), Some(Want::Enum(..)));
         if !is_tag && trials.iter().all(|trial| wants(&trial.1) == wants(&trials[0].1)) {
             return trials.into_iter().take(1).map(|trial| (entries.clone(), trial.1)).collect();
         }

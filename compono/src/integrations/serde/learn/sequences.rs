@@ -25,15 +25,14 @@ impl Learner {
         let first = self.item_place(place, &[], id.is_some());
         let item = self.answer(&first);
         let is_vec = first.baseline.vec_of_item.is_some_and(|vec| Some(vec()) == id);
-        if !is_vec && let Some(Sighting::Slot(slot)) = first.baseline.sighting {
+        if !is_vec && let Some(slot) = first.baseline.seen_type() {
             let second = self.item_place(place, &[item], true);
-            if matches!(second.baseline.sighting, Some(Sighting::Slot(other)) if (other.sight.id)() != (slot.sight.id)())
-            {
+            if second.baseline.seen_type().is_some_and(|other| (other.sight.id)() != (slot.sight.id)()) {
                 return self.tuple(place, None);
             }
         }
         // An item that was tried alone may have been refused for the list's length.
-        if !matches!(first.baseline.sighting, Some(Sighting::Slot(_))) && self.flaw(item).is_some() {
+        if first.baseline.seen_type().is_none() && self.flaw(item).is_some() {
             let guess = self.add(self.nodes[self.resolved(item)].plan.clone());
             let mut tuples = [3].into_iter().chain(LENGTHS).map(|len| Plan::Tuple(vec![guess; len].into()));
             if let Some(tuple) = tuples.find(|tuple| self.passes(place, tuple.clone())) {

@@ -3,7 +3,6 @@
 //! The methods without a seed are the ones that matter: they name a part's type before it is
 //! deserialized, so that configuration can answer for it, and so that it can be drawn again.
 
-use std::any::TypeId;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
 
@@ -29,60 +28,32 @@ fn typed<T: Deserialize<'static>>(
     let mut made = None;
     let obey: &mut Obey<'_> = &mut |order| {
         match (order, &mut made) {
-            (Order::Build(source), _) => match T::deserialize(source) {
-                Ok(value) => made = Some(value),
-                Err(fault) => return Err(fault),
-            },
+            (Order::Build(source), _) => return T::deserialize(source).map(|value| made = Some(value)),
             (Order::Take(value), _) => made = Some(cast::unbox(value)),
             (Order::Finish(c), Some(value)) => c.finish(cast::lend(value, &c.ty.id)),
             (Order::Finish(_), None) => {}
         }
         Ok(())
     };
-    let result = match distinct {
-        Some(distinct) => fill_distinct(source, label, Slot::of::<T>(), distinct, obey),
-        None => source.fill(label, Some(Slot::of::<T>()), obey),
-    };
-    match (result, made) {
-        (Ok(()), Some(value)) => Ok(value),
-        (result, _) => Err(fault_of(result)),
-    }
-}
-
-fn fill_distinct(
-    source: &Source<'_>,
-    label: Label,
-    slot: &'static Slot,
-    distinct: &mut Distinct,
-    obey: &mut Obey<'_>,
-) -> Result<(), Fault> {
-    let mut result = Ok(());
-    distinct.draw(*source, &mut |mut source| {
-        result = source.fill(label, Some(slot), obey);
-        result.is_ok()
-    });
-    result
+    let slot = Some(Slot::of::<T>());
+    match distinct {
+        Some(distinct) => distinct.draw(*source, &mut |mut source| source.fill(label, slot, obey)),
+        None => source.fill(label, slot, obey),
+    }?;
+    made.ok_or_else(no_value)
 }
 
 fn seeded<S: DeserializeSeed<'static>>(source: &mut Source<'_>, label: Label, seed: S) -> Result<S::Value, Fault> {
     let (mut seed, mut made) = (Some(seed), None);
-    let result = source.fill(label, None, &mut |order| {
-        if let (Order::Build(source), Some(seed)) = (order, seed.take()) {
-            match seed.deserialize(source) {
-                Ok(value) => made = Some(value),
-                Err(fault) => return Err(fault),
-            }
-        }
-        Ok(())
-    });
-    match (result, made) {
-        (Ok(()), Some(value)) => Ok(value),
-        (result, _) => Err(fault_of(result)),
-    }
+    source.fill(label, None, &mut |order| match (order, seed.take()) {
+        (Order::Build(source), Some(seed)) => seed.deserialize(source).map(|value| made = Some(value)),
+        _ => Ok(()),
+    })?;
+    made.ok_or_else(no_value)
 }
 
-fn fault_of(result: Result<(), Fault>) -> Fault {
-    result.err().unwrap_or_else(|| Fault::new("it asked for a value before its key".to_owned(), Stage::Final))
+fn no_value() -> Fault {
+    Fault::new("it asked for a value before its key".to_owned(), Stage::Final)
 }
 
 /// Tells the learner which field or variant a name stood for.
@@ -90,19 +61,9 @@ pub(super) fn identified<T>(source: &Source<'_>, result: Result<T, Fault>) -> Re
     if let (Some(watch), Ok(value)) = (&source.run.watch, &result) {
         let mut hasher = DefaultHasher::new();
         discriminant(value).hash(&mut hasher);
-        watch.discriminant.set(hasher.finish());
+        watch.borrow_mut().discriminant = hasher.finish();
     }
     result
-}
-
-/// Wraps a result in `Some`, without the closure and the instance of `map` that each use would cost.
-macro_rules! some {
-    ($result:expr) => {
-        match $result {
-            Ok(value) => Ok(Some(value)),
-            Err(fault) => Err(fault),
-        }
-    };
 }
 
 impl SeqAccess<'static> for Items<'_> {
@@ -110,45 +71,37 @@ impl SeqAccess<'static> for Items<'_> {
 
     fn next_element<T: Deserialize<'static>>(&mut self) -> Result<Option<T>, Fault> {
         let Some((mut source, label)) = self.next() else { return Ok(None) };
-        if let Some(watch) = &source.run.watch {
-            watch.vec_of_item.set(Some(id_without_lifetimes::<Vec<T>> as fn() -> TypeId));
-        }
-        some!(typed(&mut source, label, self.distinct.as_mut()))
+        source.run.log(|log| log.vec_of_item = Some(id_without_lifetimes::<Vec<T>>));
+        typed(&mut source, label, self.distinct.as_mut()).map(Some)
     }
 
     fn next_element_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         let Some((mut source, label)) = self.next() else { return Ok(None) };
-        some!(seeded(&mut source, label, seed))
+        seeded(&mut source, label, seed).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.left())
+        Some(self.len - self.given)
     }
 }
 
 macro_rules! value_methods {
     ($($entries:tt)*) => {
         fn next_value<T: Deserialize<'static>>(&mut self) -> Result<T, Fault> {
-            let Some((source, label)) = &mut self$($entries)*.value else { return Err(fault_of(Ok(()))) };
+            let Some((source, label)) = &mut self$($entries)*.value else { return Err(no_value()) };
             let value = typed(source, *label, None);
             self$($entries)*.note_return();
             value
         }
 
         fn next_value_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-            let Some((source, label)) = &mut self$($entries)*.value else { return Err(fault_of(Ok(()))) };
+            let Some((source, label)) = &mut self$($entries)*.value else { return Err(no_value()) };
             seeded(source, *label, seed)
         }
 
         fn next_entry<K: Deserialize<'static>, T: Deserialize<'static>>(&mut self) -> Result<Option<(K, T)>, Fault> {
-            match self.next_key() {
-                Ok(Some(key)) => match self.next_value() {
-                    Ok(value) => Ok(Some((key, value))),
-                    Err(fault) => Err(fault),
-                },
-                Ok(None) => Ok(None),
-                Err(fault) => Err(fault),
-            }
+            let Some(key) = self.next_key()? else { return Ok(None) };
+            Ok(Some((key, self.next_value()?)))
         }
     };
 }
@@ -158,16 +111,16 @@ impl MapAccess<'static> for Entries<'_> {
 
     fn next_key<K: Deserialize<'static>>(&mut self) -> Result<Option<K>, Fault> {
         match self.next() {
-            NextKey::Fixed(key) => some!(identified(&self.source, K::deserialize(Identifier(key)))),
-            NextKey::Drawn(mut source, label) => some!(typed(&mut source, label, Some(&mut self.distinct))),
+            NextKey::Fixed(key) => identified(&self.source, K::deserialize(Identifier(key))).map(Some),
+            NextKey::Drawn(mut source, label) => typed(&mut source, label, Some(&mut self.distinct)).map(Some),
             NextKey::End => Ok(None),
         }
     }
 
     fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         match self.next() {
-            NextKey::Fixed(key) => some!(identified(&self.source, seed.deserialize(Identifier(key)))),
-            NextKey::Drawn(mut source, label) => some!(seeded(&mut source, label, seed)),
+            NextKey::Fixed(key) => identified(&self.source, seed.deserialize(Identifier(key))).map(Some),
+            NextKey::Drawn(mut source, label) => seeded(&mut source, label, seed).map(Some),
             NextKey::End => Ok(None),
         }
     }
@@ -183,7 +136,7 @@ impl MapAccess<'static> for Fields<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         match self.0.next() {
-            NextKey::Fixed(key) => some!(identified(&self.0.source, seed.deserialize(Identifier(key)))),
+            NextKey::Fixed(key) => identified(&self.0.source, seed.deserialize(Identifier(key))).map(Some),
             _ => Ok(None),
         }
     }
@@ -198,10 +151,7 @@ impl EnumAccess<'static> for Variant<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'static>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        match identified(&self.0, seed.deserialize(Identifier(self.1))) {
-            Ok(value) => Ok((value, self)),
-            Err(fault) => Err(fault),
-        }
+        Ok((identified(&self.0, seed.deserialize(Identifier(self.1)))?, self))
     }
 }
 

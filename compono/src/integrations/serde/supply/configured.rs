@@ -148,7 +148,6 @@ impl Source<'_> {
         len
     }
 
-    #[inline(always)]
     pub(super) fn note_untaken(&self) {
         if self.run.configured {
             self.c.below(self.c.inner_ask(UNSEEN), Composer::note_untaken);

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::super::fault::{Fault, Stage};
-use super::super::plan::{ENDLESS, Id, Key, Node, Plan};
+use super::super::plan::{Id, Key, Node, Plan};
 use super::super::scalar::{self, Scalar, Sign};
 use super::{FULL, Sight, Sighting, Source, Want};
 use crate::engine::frame::{Ask, Step};
@@ -60,9 +60,7 @@ impl<'a> Source<'a> {
         self.depth += 1;
         loop {
             let node = self.node;
-            if (node.mark != 0 || node.rank == ENDLESS || self.depth > MAX_OPEN_DEPTH)
-                && let Some(fault) = self.enter()
-            {
+            if let Some(fault) = self.enter() {
                 return Feed::Fault(fault);
             }
             return match &node.plan {
@@ -108,18 +106,12 @@ impl<'a> Source<'a> {
     }
 
     fn report(&self, want: Want, sight: &'static Sight) -> Feed {
-        if let Some(watch) = &self.run.watch
-            && watch.sighting.get().is_none()
-        {
-            watch.sighting.set(Some(Sighting::Visitor(want, sight)));
-        }
+        self.run.log(|log| _ = log.sighting.get_or_insert(Sighting::Visitor(want, sight)));
         if matches!(want, Want::Any | Want::Map) { Feed::Bait } else { Feed::Fault(Fault::halt()) }
     }
 
     pub(super) fn block(&self, why: &str) -> Fault {
-        if let Some(watch) = &self.run.watch {
-            watch.blocked.set(true);
-        }
+        self.run.log(|log| log.blocked = true);
         Fault::new(why.to_owned(), Stage::Final)
     }
 
@@ -143,10 +135,8 @@ impl<'a> Source<'a> {
     }
 
     /// Whether `child` may be chosen, as far as failures go.
-    #[inline(always)]
     fn may_work(&self, child: &Node, choice: u64) -> bool {
-        (child.rank != ENDLESS || self.run.configured)
-            && !(self.run.any_avoided.get() && self.run.avoided.borrow().contains(&(choice | 1)))
+        (child.is_viable() || self.run.configured) && !self.run.avoided.borrow().contains(&(choice | 1))
     }
 
     /// Whether to fill something optional with `child`. If so, notes the choice.
@@ -162,10 +152,9 @@ impl<'a> Source<'a> {
         true
     }
 
-    #[inline(always)]
     fn note_choice(&mut self, child: &Node, choice: u64) {
         self.choice = choice | 1;
-        if child.rank == ENDLESS {
+        if !child.is_viable() {
             self.run.ventured.set(self.choice);
         }
     }
@@ -198,13 +187,11 @@ impl<'a> Source<'a> {
         self.note_untaken();
     }
 
-    #[inline(always)]
     pub(super) fn imprint(&self, value: u64) {
         self.run.print.set(hash::nth(self.run.print.get(), value));
     }
 
     /// Makes a default value as the engine would under this name and key.
-    #[inline(always)]
     fn leaf<T>(&self, make: impl FnOnce(&Composer) -> T) -> T {
         self.c.below(Ask { ty: self.c.ty, name: self.name, key: self.key, step: Step::Inner, walk: self.c.walk }, make)
     }
@@ -253,13 +240,11 @@ impl<'a> Source<'a> {
 impl Feed {
     /// The fault for a visitor that cannot take this.
     pub(super) fn into_fault(self) -> Fault {
-        match self {
-            Feed::Fault(fault) => fault,
-            _ => {
-                let mut fault = Fault::new("it asked for another kind of value than before".to_owned(), Stage::Final);
-                fault.0.is_mismatch = true;
-                fault
-            }
+        if let Feed::Fault(fault) = self {
+            return fault;
         }
+        let mut fault = Fault::new("it asked for another kind of value than before".to_owned(), Stage::Final);
+        fault.0.is_mismatch = true;
+        fault
     }
 }

@@ -9,7 +9,7 @@ use super::super::plan::{Key, Node, Plan};
 use crate::engine::lock;
 
 /// What such a field holds. Its type is learned when it turns up.
-pub(super) static UNKNOWN: Node = Node { plan: Plan::Unknown, rank: 1, recurs: false, mark: 0, flaw: None };
+pub(super) static UNKNOWN: Node = Node::new(Plan::Unknown, 1);
 
 #[derive(Default)]
 pub(super) struct LateFields {

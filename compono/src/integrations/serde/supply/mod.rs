@@ -15,7 +15,8 @@ use std::collections::BTreeSet;
 use serde_core::Deserialize;
 
 use self::late_fields::LateFields;
-use super::fault::Fault;
+pub(super) use self::slot::Build;
+use super::fault::{Clue, Fault};
 use super::plan::{Id, Node};
 use super::scalar::Width;
 use crate::Composer;
@@ -46,21 +47,13 @@ pub(super) struct Slot {
 }
 
 impl Slot {
-    #[inline(always)]
     pub(super) fn of<T: Deserialize<'static>>() -> &'static Slot {
-        const { &Slot { sight: Sight::new::<T>(), trial: trial::<T> } }
-    }
-}
-
-fn trial<T: Deserialize<'static>>(source: Source<'_>) -> Result<(), Fault> {
-    match T::deserialize(source) {
-        Ok(_) => Ok(()),
-        Err(fault) => Err(fault),
+        const { &Slot { sight: Sight::new::<T>(), trial: |source| T::deserialize(source).map(drop) } }
     }
 }
 
 /// What a visitor asks for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Want {
     Any,
     Ignored,
@@ -89,24 +82,28 @@ pub(super) enum Sighting {
     Visitor(Want, &'static Sight),
 }
 
-/// What the learner wants to know of a trial, beside its errors.
+/// What a trial found out. The deserializer fills in all but the first three fields as it goes.
 #[derive(Default)]
-pub(super) struct Watch {
-    pub(super) sighting: Cell<Option<Sighting>>,
-    /// It needed a value that has no plan yet, or none that works.
-    pub(super) blocked: Cell<bool>,
-    /// Equal for the last key and its aliases.
-    pub(super) discriminant: Cell<u64>,
+pub(super) struct Outcome {
+    pub(super) ok: bool,
+    pub(super) message: String,
+    pub(super) clues: Vec<Clue>,
+    pub(super) sighting: Option<Sighting>,
+    /// The trial needed a value that has no plan yet, or none that works, so its failure proves nothing.
+    pub(super) blocked: bool,
+    /// Identifies the field or variant that the last name stood for. Aliases get the same number.
+    pub(super) discriminant: u64,
     /// The type of a `Vec` of the last item asked for.
-    pub(super) vec_of_item: Cell<Option<fn() -> TypeId>>,
-    /// How many keys the record last at work has given; `None` once it has run out.
-    pub(super) keys_given: Cell<Option<usize>>,
+    pub(super) vec_of_item: Option<fn() -> TypeId>,
+    /// How many keys the most recently read record has given; `None` once it has given them all.
+    pub(super) keys_given: Option<usize>,
 }
 
 /// What all parts of one value share.
+#[derive(Default)]
 pub(super) struct Run {
     /// Present in a trial.
-    pub(super) watch: Option<Watch>,
+    pub(super) watch: Option<RefCell<Outcome>>,
     configured: bool,
     catches_panics: bool,
     pub(super) steps: Cell<u64>,
@@ -116,7 +113,6 @@ pub(super) struct Run {
     print: Cell<u64>,
     /// The options, items and variants that led to a failure.
     avoided: RefCell<BTreeSet<u64>>,
-    any_avoided: Cell<bool>,
     /// The last choice taken in the hope that configuration mends it.
     ventured: Cell<u64>,
     late_fields: LateFields,
@@ -124,22 +120,18 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn new(configured: bool, catches_panics: bool) -> Run {
-        Run {
-            watch: None,
-            configured,
-            catches_panics,
-            steps: Cell::new(0),
-            wasted: Cell::new(0),
-            print: Cell::new(0),
-            avoided: RefCell::new(BTreeSet::new()),
-            any_avoided: Cell::new(false),
-            ventured: Cell::new(0),
-            late_fields: LateFields::default(),
-        }
+        Run { configured, catches_panics, ..Run::default() }
     }
 
     pub(super) fn trial() -> Run {
-        Run { watch: Some(Watch::default()), ..Run::new(false, false) }
+        Run { watch: Some(RefCell::default()), ..Run::default() }
+    }
+
+    /// Updates the trial's result, if this is a trial.
+    fn log(&self, update: impl FnOnce(&mut Outcome)) {
+        if let Some(watch) = &self.watch {
+            update(&mut watch.borrow_mut());
+        }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Walks the items of a sequence and the entries of a record.
 
+use std::collections::BTreeSet;
+
+use super::super::fault::Fault;
 use super::super::plan::{Entry, Id, Key, Node, Plan, Rest};
 use super::Source;
 use super::late_fields::UNKNOWN;
-use super::slot::Label;
+use super::slot::{Build, Label};
 use crate::engine::seed::hash;
 
 const DEFAULT_LEN: usize = 3;
@@ -42,56 +45,47 @@ impl<'a> Source<'a> {
         self.budget / among + (turn < self.budget % among) as u32
     }
 
-    #[inline(always)]
     fn part(&self, node: Id, key: u64) -> Source<'a> {
-        let mut part = *self;
-        part.node = &self.nodes[node];
-        part.key = key;
-        part
+        Source { node: &self.nodes[node], key, ..*self }
     }
 }
 
 /// Redraws the items of a set, or the keys of a map, that repeat an earlier one.
+#[derive(Default)]
 pub(super) struct Distinct {
-    prints: Vec<u64>,
+    prints: BTreeSet<u64>,
     /// The type has no more values to give.
     exhausted: bool,
     widening: u32,
 }
 
 impl Distinct {
-    pub(super) fn draw(&mut self, mut source: Source<'_>, draw: &mut dyn FnMut(Source<'_>) -> bool) {
+    pub(super) fn draw(&mut self, mut source: Source<'_>, build: &mut Build<'_>) -> Result<(), Fault> {
         let (run, widening) = (source.run, &source.c.state().widening);
         let (outer_print, outer_widening, key) = (run.print.get(), widening.get(), source.key);
         let mut misses = 0;
-        loop {
+        let result = loop {
             run.print.set(0);
             widening.set(outer_widening + self.widening);
-            if !draw(source) || self.exhausted {
-                break;
-            }
-            if let Err(at) = self.prints.binary_search(&run.print.get()) {
-                self.prints.insert(at, run.print.get());
-                break;
+            let result = build(source);
+            if result.is_err() || self.exhausted || self.prints.insert(run.print.get()) {
+                break result;
             }
             misses += 1;
             self.widening += (misses % MISSES_TO_WIDEN == 0 && self.widening < 8) as u32;
             self.exhausted = misses == MAX_MISSES;
             source.key = hash::nth(!key, misses as u64);
-        }
+        };
         widening.set(outer_widening);
         run.print.set(hash::nth(outer_print, run.print.get()));
-    }
-
-    const fn new() -> Distinct {
-        Distinct { prints: Vec::new(), exhausted: false, widening: 0 }
+        result
     }
 }
 
 pub(super) struct Items<'a> {
     pub(super) source: Source<'a>,
-    given: usize,
-    len: usize,
+    pub(super) given: usize,
+    pub(super) len: usize,
     pub(super) distinct: Option<Distinct>,
 }
 
@@ -106,11 +100,7 @@ impl<'a> Items<'a> {
             Plan::Wrapper(_) => (1, false),
             _ => (0, false),
         };
-        Items { source, given: 0, len, distinct: if distinct && len > 1 { Some(Distinct::new()) } else { None } }
-    }
-
-    pub(super) fn left(&self) -> usize {
-        self.len - self.given
+        Items { source, given: 0, len, distinct: (distinct && len > 1).then(Distinct::default) }
     }
 
     pub(super) fn next(&mut self) -> Option<(Source<'a>, Label)> {
@@ -160,10 +150,8 @@ impl<'a> Entries<'a> {
             Plan::Record { entries, rest } => (entries, *rest),
             _ => (&[], None),
         };
-        let (nodes, mut among) = (source.nodes, 0);
-        if source.node.recurs {
-            among = entries.iter().filter(|entry| nodes[entry.value].recurs).count();
-        }
+        let nodes = source.nodes;
+        let mut among = entries.iter().filter(|entry| nodes[entry.value].recurs).count();
         let (mut rest_source, mut rest_len) = (source, 0);
         if let Some(rest) = &rest {
             if nodes[rest.value].recurs {
@@ -172,7 +160,7 @@ impl<'a> Entries<'a> {
             }
             rest_len = rest_source.len_of([&nodes[rest.key], &nodes[rest.value]], rest.required);
         }
-        let distinct = Distinct::new();
+        let distinct = Distinct::default();
         Entries { source, entries, rest, rest_source, rest_len, given: 0, recurring: (among, 0), value: None, distinct }
     }
 
@@ -187,9 +175,7 @@ impl<'a> Entries<'a> {
                 self.recurring.1 += 1;
             }
             if entry.required || value.take(value.node, value.key) {
-                if let Some(watch) = &value.run.watch {
-                    watch.keys_given.set(Some(self.given));
-                }
+                self.note_return();
                 self.value = Some((value, Label::Field(entry.key)));
                 return NextKey::Fixed(entry.key);
             }
@@ -200,12 +186,8 @@ impl<'a> Entries<'a> {
             && let Some(key) = self.source.run.late_fields.nth(self.source.node, index)
         {
             self.given += 1;
-            let value = Source {
-                node: &UNKNOWN,
-                name: &key.name,
-                key: hash::child(self.source.key, key.name.hash),
-                ..self.source
-            };
+            let value_key = hash::child(self.source.key, key.name.hash);
+            let value = Source { node: &UNKNOWN, name: &key.name, key: value_key, ..self.source };
             self.value = Some((value, Label::Field(key)));
             return NextKey::Fixed(key);
         }
@@ -221,19 +203,14 @@ impl<'a> Entries<'a> {
                 NextKey::Drawn(source.part(rest.key, hash::nth(source.key, index as u64)), Label::Item(index))
             }
             _ => {
-                if let Some(watch) = &self.source.run.watch {
-                    watch.keys_given.set(None);
-                }
+                self.source.run.log(|log| log.keys_given = None);
                 NextKey::End
             }
         }
     }
 
     /// Tells the learner that the record's last value is done with.
-    #[inline(always)]
     pub(super) fn note_return(&self) {
-        if let Some(watch) = &self.source.run.watch {
-            watch.keys_given.set(Some(self.given));
-        }
+        self.source.run.log(|log| log.keys_given = Some(self.given));
     }
 }

@@ -37,22 +37,22 @@ pub(super) enum Order<'a> {
     Finish(&'a Composer),
 }
 
+/// Deserializes a value, and keeps it for the caller.
+pub(in super::super) type Build<'a> = dyn FnMut(Source<'_>) -> Result<(), Fault> + 'a;
+
 pub(super) type Obey<'a> = dyn FnMut(Order<'_>) -> Result<(), Fault> + 'a;
 
 impl Source<'_> {
     /// Fills a part whose type is `slot`'s. With none, the part has a seed, and `obey` works only once.
     pub(super) fn fill(&mut self, label: Label, slot: Option<&'static Slot>, obey: &mut Obey<'_>) -> Result<(), Fault> {
         let choice = self.choice;
-
         self.finishing = false;
         if let Some(slot) = slot {
             (self.choice, self.is_refused) = (0, false);
             if self.run.configured {
                 self.run.ventured.set(0);
             }
-            if matches!(self.node.plan, Plan::Same(_) | Plan::Spy { .. } | Plan::Unknown) {
-                self.settle_node(slot)?;
-            }
+            self.settle_node(slot)?;
         }
         let result = match self.run.configured {
             true => self.fill_configured(label, slot, obey),
@@ -89,8 +89,8 @@ impl Source<'_> {
             node = &self.nodes[other];
         }
         match (&node.plan, &self.run.watch) {
-            (Plan::Spy { through: false }, Some(watch)) => {
-                watch.sighting.set(watch.sighting.get().or(Some(Sighting::Slot(slot))));
+            (Plan::Spy { through: false }, Some(_)) => {
+                self.run.log(|log| _ = log.sighting.get_or_insert(Sighting::Slot(slot)));
                 return Err(Fault::halt());
             }
             (Plan::Unknown, None) if node.flaw.is_none() => _ = self.use_own_model(slot),
@@ -102,14 +102,13 @@ impl Source<'_> {
     /// Goes on by what the slot's type accepts on its own. Says whether that is a change.
     fn use_own_model(&mut self, slot: &'static Slot) -> bool {
         let model = Model::of(&(slot.sight.id)(), slot, None, self.c);
-        let is_change = !std::ptr::eq(self.node, &model.nodes[model.root]);
-        (self.nodes, self.node) = (&model.nodes, &model.nodes[model.root]);
+        let is_change = !std::ptr::eq(self.node, &model.nodes[Model::ROOT]);
+        (self.nodes, self.node) = (&model.nodes, &model.nodes[Model::ROOT]);
         // Another model's marks mean nothing here, so its recursion gets half of what is left.
         (self.marks, self.budget) = (0, self.budget / 2);
         is_change
     }
 
-    #[inline(always)]
     pub(super) fn build(&self, slot: Option<&'static Slot>, obey: &mut Obey<'_>) -> Result<(), Fault> {
         match (slot, &self.run.watch) {
             (Some(_), None) => self.persist(&mut |source| obey(Order::Build(source))),
@@ -118,25 +117,9 @@ impl Source<'_> {
     }
 
     /// Runs `build` until the type accepts, or is given up on.
-    pub(in super::super) fn persist(
-        &self,
-        build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let before = self.run.steps.get();
-        let result = if self.run.catches_panics { self.catching(build) } else { build(*self) };
-        match result {
-            Ok(()) => Ok(()),
-            Err(fault) => self.redraw(build, fault, before),
-        }
-    }
-
-    fn redraw(
-        &self,
-        build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>,
-        mut fault: Fault,
-        start: u64,
-    ) -> Result<(), Fault> {
-        let (run, mut source) = (self.run, *self);
+    pub(in super::super) fn persist(&self, build: &mut Build<'_>) -> Result<(), Fault> {
+        let (run, mut source, start) = (self.run, *self, self.run.steps.get());
+        let Err(mut fault) = self.catching(build) else { return Ok(()) };
         let is_hopeless_leaf = !self.node.is_viable() && matches!(self.node.plan, Plan::Scalar(_));
         let max_draws = if is_hopeless_leaf { 2 * CONFIGURED_DRAWS } else { MAX_DRAWS };
         let (mut draws, mut before, mut first) = (0, (start, run.wasted.get()), None);
@@ -172,10 +155,8 @@ impl Source<'_> {
                 }
             }
             before = (run.steps.get(), run.wasted.get());
-            fault = match if run.catches_panics { source.catching(build) } else { build(source) } {
-                Ok(()) => return Ok(()),
-                Err(fault) => fault,
-            };
+            let Err(next) = source.catching(build) else { return Ok(()) };
+            fault = next;
         }
     }
 
@@ -193,15 +174,14 @@ impl Source<'_> {
 
     /// Rules a choice out, and says whether that is news.
     fn avoid(&self, choice: u64) -> bool {
-        let is_new = choice != 0 && self.run.avoided.borrow_mut().insert(choice);
-        if is_new {
-            self.run.any_avoided.set(true);
-        }
-        is_new
+        choice != 0 && self.run.avoided.borrow_mut().insert(choice)
     }
 
     /// Takes a visitor's panic as its refusal. The engine's own failures pass through.
-    fn catching(&self, build: &mut dyn FnMut(Source<'_>) -> Result<(), Fault>) -> Result<(), Fault> {
+    fn catching(&self, build: &mut Build<'_>) -> Result<(), Fault> {
+        if !self.run.catches_panics {
+            return build(*self);
+        }
         let catching = &self.c.state().catching;
         let outer = catching.replace(catching.get() + 1);
         let result = panics::quietly(|| build(*self));
