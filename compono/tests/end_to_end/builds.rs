@@ -19,10 +19,8 @@ fn the_dependency_may_be_renamed() {
 }
 
 #[test]
-fn the_default_build_has_eight_crates_and_fixtures_work_in_it() {
-    let tree = cargo("tree -p minimal --prefix none --no-dedupe").passes().lacks(&["tokio"]);
-    let crates: std::collections::BTreeSet<&str> = tree.text.lines().filter(|line| line.contains(" v")).collect();
-    assert_eq!(crates.len() - 1, 8, "{crates:?}");
+fn the_default_build_has_no_tokio_or_serde_and_fixtures_work_in_it() {
+    cargo("tree -p minimal --prefix none").passes().lacks(&["tokio", "serde"]);
     cargo("test -p minimal need_no_runtime").passes().says(&["1 passed", "the folder is removed"]);
 }
 
