@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use serde::de::{Error, MapAccess, Unexpected, Visitor};
+use compono::{Composer, create, try_create};
+use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::values;
+use crate::{Iban, seeded, values};
 
 /// A newtype that is read as `$raw`, and accepts what `$check` does.
 macro_rules! checked {
@@ -164,4 +165,28 @@ fn several_fields_that_the_struct_checks_by_name() {
         }
     }
     assert!(values!(Adult).iter().all(|adult| adult.0.name.starts_with("name_") && adult.0.age >= 18));
+}
+
+#[test]
+fn an_open_ended_tuple_with_an_item_that_has_no_value() {
+    #[derive(Debug)]
+    struct Accounts(Option<Iban>, Option<Iban>);
+    struct AccountsVisitor;
+    impl<'de> Visitor<'de> for AccountsVisitor {
+        type Value = Accounts;
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("two accounts")
+        }
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Accounts, A::Error> {
+            Ok(Accounts(items.next_element()?, items.next_element()?))
+        }
+    }
+    impl<'de> Deserialize<'de> for Accounts {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Accounts, D::Error> {
+            deserializer.deserialize_tuple(usize::MAX, AccountsVisitor)
+        }
+    }
+    assert!(try_create!(seeded(1), Accounts).unwrap_err().to_string().contains("bad checksum"));
+    let c = Composer::builder().register(|_| Iban::valid()).build();
+    assert_eq!(create!(c, Accounts).1, Some(Iban::valid()));
 }

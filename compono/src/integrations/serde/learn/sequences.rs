@@ -10,6 +10,8 @@ use super::place::Place;
 /// The lengths to try on a list that refuses three items.
 const LENGTHS: [usize; 11] = [2, 1, 4, 5, 6, 8, 12, 16, 20, 32, 64];
 const MAX_TUPLE: usize = 64;
+/// A visitor may ask for `usize::MAX` items and stop early, so the length that it gives is trusted only up to this.
+const MAX_PADDED_TUPLE: usize = 1 << 20;
 
 impl Learner {
     /// The probed place of the item after `before`.
@@ -64,7 +66,7 @@ impl Learner {
             if outcome.blocked {
                 self.stalls += 1;
                 let unknown = self.add(Plan::Unknown);
-                items.resize(len.unwrap_or(items.len()), unknown);
+                items.resize(len.unwrap_or(items.len()).min(MAX_PADDED_TUPLE), unknown);
                 break;
             }
             let is_asked = match outcome.sighting {
