@@ -28,28 +28,40 @@ fn typed<T: Deserialize<'static>>(
     let mut made = None;
     let obey: &mut Obey<'_> = &mut |order| {
         match (order, &mut made) {
-            (Order::Build(source), _) => return T::deserialize(source).map(|value| made = Some(value)),
+            (Order::Build(source), _) => made = Some(try_de!(T::deserialize(source))),
             (Order::Take(value), _) => made = Some(cast::unbox(value)),
             (Order::Finish(c), Some(value)) => c.finish(cast::lend(value, &c.ty.id)),
             (Order::Finish(_), None) => {}
         }
         Ok(())
     };
-    let slot = Some(Slot::of::<T>());
+    try_de!(fill_typed(source, label, Slot::of::<T>(), distinct, obey));
+    if let Some(value) = made { Ok(value) } else { Err(no_value()) }
+}
+
+/// The part of `deserialize_typed` that need not be compiled for each type.
+fn fill_typed(
+    source: &mut Source<'_>,
+    label: Label,
+    slot: &'static Slot,
+    distinct: Option<&mut Distinct>,
+    obey: &mut Obey<'_>,
+) -> Result<(), Fault> {
     match distinct {
-        Some(distinct) => distinct.draw(*source, &mut |mut source| source.fill(label, slot, obey)),
-        None => source.fill(label, slot, obey),
-    }?;
-    made.ok_or_else(no_value)
+        Some(distinct) => distinct.draw(*source, &mut |mut source| source.fill(label, Some(slot), obey)),
+        None => source.fill(label, Some(slot), obey),
+    }
 }
 
 fn seeded<S: DeserializeSeed<'static>>(source: &mut Source<'_>, label: Label, seed: S) -> Result<S::Value, Fault> {
     let (mut seed, mut made) = (Some(seed), None);
-    source.fill(label, None, &mut |order| match (order, seed.take()) {
-        (Order::Build(source), Some(seed)) => seed.deserialize(source).map(|value| made = Some(value)),
-        _ => Ok(()),
-    })?;
-    made.ok_or_else(no_value)
+    try_de!(source.fill(label, None, &mut |order| {
+        if let (Order::Build(source), Some(seed)) = (order, seed.take()) {
+            made = Some(try_de!(seed.deserialize(source)));
+        }
+        Ok(())
+    }));
+    if let Some(value) = made { Ok(value) } else { Err(no_value()) }
 }
 
 fn no_value() -> Fault {
@@ -71,13 +83,15 @@ impl SeqAccess<'static> for Items<'_> {
 
     fn next_element<T: Deserialize<'static>>(&mut self) -> Result<Option<T>, Fault> {
         let Some((mut source, label)) = self.next() else { return Ok(None) };
-        source.run.log(|log| log.vec_of_item = Some(id_without_lifetimes::<Vec<T>>));
-        typed(&mut source, label, self.distinct.as_mut()).map(Some)
+        if let Some(watch) = &source.run.watch {
+            watch.borrow_mut().vec_of_item = Some(id_without_lifetimes::<Vec<T>>);
+        }
+        Ok(Some(try_de!(typed(&mut source, label, self.distinct.as_mut()))))
     }
 
     fn next_element_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         let Some((mut source, label)) = self.next() else { return Ok(None) };
-        seeded(&mut source, label, seed).map(Some)
+        Ok(Some(try_de!(seeded(&mut source, label, seed))))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -100,8 +114,8 @@ macro_rules! value_methods {
         }
 
         fn next_entry<K: Deserialize<'static>, T: Deserialize<'static>>(&mut self) -> Result<Option<(K, T)>, Fault> {
-            let Some(key) = self.next_key()? else { return Ok(None) };
-            Ok(Some((key, self.next_value()?)))
+            let Some(key) = try_de!(self.next_key()) else { return Ok(None) };
+            Ok(Some((key, try_de!(self.next_value()))))
         }
     };
 }
@@ -111,16 +125,16 @@ impl MapAccess<'static> for Entries<'_> {
 
     fn next_key<K: Deserialize<'static>>(&mut self) -> Result<Option<K>, Fault> {
         match self.next() {
-            NextKey::Fixed(key) => identified(&self.source, K::deserialize(Identifier(key))).map(Some),
-            NextKey::Drawn(mut source, label) => typed(&mut source, label, Some(&mut self.distinct)).map(Some),
+            NextKey::Fixed(key) => Ok(Some(try_de!(identified(&self.source, K::deserialize(Identifier(key)))))),
+            NextKey::Drawn(mut source, label) => Ok(Some(try_de!(typed(&mut source, label, Some(&mut self.distinct))))),
             NextKey::End => Ok(None),
         }
     }
 
     fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         match self.next() {
-            NextKey::Fixed(key) => identified(&self.source, seed.deserialize(Identifier(key))).map(Some),
-            NextKey::Drawn(mut source, label) => seeded(&mut source, label, seed).map(Some),
+            NextKey::Fixed(key) => Ok(Some(try_de!(identified(&self.source, seed.deserialize(Identifier(key)))))),
+            NextKey::Drawn(mut source, label) => Ok(Some(try_de!(seeded(&mut source, label, seed)))),
             NextKey::End => Ok(None),
         }
     }
@@ -136,7 +150,7 @@ impl MapAccess<'static> for Fields<'_> {
 
     fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
         match self.0.next() {
-            NextKey::Fixed(key) => identified(&self.0.source, seed.deserialize(Identifier(key))).map(Some),
+            NextKey::Fixed(key) => Ok(Some(try_de!(identified(&self.0.source, seed.deserialize(Identifier(key)))))),
             _ => Ok(None),
         }
     }
@@ -151,7 +165,7 @@ impl EnumAccess<'static> for Variant<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'static>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        Ok((identified(&self.0, seed.deserialize(Identifier(self.1)))?, self))
+        Ok((try_de!(identified(&self.0, seed.deserialize(Identifier(self.1)))), self))
     }
 }
 

@@ -1,5 +1,15 @@
 //! The deserializer that makes its input up. Only `deserializer` and `access` are generic.
 
+/// Like `?`, for code that is compiled once per user type, where `?` and `map` add to the user's build.
+macro_rules! try_de {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(fault) => return Err(fault),
+        }
+    };
+}
+
 mod access;
 mod configured;
 mod deserializer;
@@ -48,8 +58,13 @@ pub(super) struct Slot {
 
 impl Slot {
     pub(super) fn of<T: Deserialize<'static>>() -> &'static Slot {
-        const { &Slot { sight: Sight::new::<T>(), trial: |source| T::deserialize(source).map(drop) } }
+        const { &Slot { sight: Sight::new::<T>(), trial: deserialize_and_drop::<T> } }
     }
+}
+
+fn deserialize_and_drop<T: Deserialize<'static>>(source: Source<'_>) -> Result<(), Fault> {
+    try_de!(T::deserialize(source));
+    Ok(())
 }
 
 /// What a visitor asks for.
