@@ -5,14 +5,14 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use crate::engine::seed::hash;
 use crate::{Composer, Generate};
 
-pub(super) type Format = fn(&Composer) -> String;
+pub(super) type TextFormat = fn(&Composer) -> String;
 
-pub(super) const WORD: Format = word;
-pub(super) const URL: Format = |c| format!("https://example.com/{}", word(c));
-pub(super) const DIGITS: Format = |c| number(c, 0, 1, 10_000).to_string();
+pub(super) const WORD: TextFormat = word;
+pub(super) const URL: TextFormat = |c| format!("https://example.com/{}", word(c));
+pub(super) const DIGITS: TextFormat = |c| number(c, 0, 1, 10_000).to_string();
 
 /// What the keys of a flattened map most often look like.
-pub(super) const KEYS: [Format; 4] =
+pub(super) const KEY_FORMATS: [TextFormat; 4] =
     [WORD, |c| format!("/{}", word(c)), |c| number(c, 0, 200, 599).to_string(), |c| format!("x-{}", word(c))];
 
 const LOWER: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
@@ -20,7 +20,7 @@ const UPPER: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const HEX: &[u8] = b"0123456789abcdef";
 const DECIMAL: &[u8] = b"123456789";
 
-pub(super) const LADDER: &[Format] = &[
+pub(super) const TEXT_FORMATS: &[TextFormat] = &[
     WORD,
     |c| format!("{}@example.com", word(c)),
     URL,
@@ -42,49 +42,49 @@ pub(super) const LADDER: &[Format] = &[
     |c| format!("{} {} UTC", date(c), time(c)),
     |c| format!("{}T{}+00:00[UTC]", date(c), time(c)),
     http_date,
-    |c| run(c, HEX, 32),
-    |c| run(c, LOWER, 12),
-    |c| format!("{}-{}", run(c, LOWER, 5), number(c, 99, 1, 9999)),
-    |c| run(c, HEX, 16),
-    |c| run(c, HEX, 64),
-    |c| run(c, HEX, 40),
-    |c| run(c, HEX, 24),
-    |c| run(c, HEX, 8),
-    |c| run(c, HEX, 128),
-    |c| format!("0x{}", run(c, HEX, 8)),
-    |c| format!("0x{}", run(c, HEX, 40)),
-    |c| format!("0x{}", run(c, HEX, 64)),
-    |c| format!("#{}", run(c, HEX, 6)),
-    |c| format!("sha256:{}", run(c, HEX, 64)),
-    |c| format!("{}A=", run(c, LOWER, 42)),
-    |c| format!("01{}", run(c, b"0123456789ABCDEFGH", 24)),
-    |c| run(c, LOWER, 6),
-    |c| run(c, UPPER, 8),
-    |c| run(c, UPPER, 3),
-    |c| run(c, UPPER, 2),
-    |c| run(c, LOWER, 3),
-    |c| run(c, LOWER, 2),
-    |c| run(c, LOWER, 1),
-    KEYS[1],
-    KEYS[2],
-    KEYS[3],
-    |c| run(c, DECIMAL, 1),
-    |c| run(c, DECIMAL, 5),
-    |c| run(c, DECIMAL, 10),
-    |c| run(c, DECIMAL, 16),
-    |c| format!("0.{}", run(c, DECIMAL, 2)),
+    |c| random_text(c, HEX, 32),
+    |c| random_text(c, LOWER, 12),
+    |c| format!("{}-{}", random_text(c, LOWER, 5), number(c, 99, 1, 9999)),
+    |c| random_text(c, HEX, 16),
+    |c| random_text(c, HEX, 64),
+    |c| random_text(c, HEX, 40),
+    |c| random_text(c, HEX, 24),
+    |c| random_text(c, HEX, 8),
+    |c| random_text(c, HEX, 128),
+    |c| format!("0x{}", random_text(c, HEX, 8)),
+    |c| format!("0x{}", random_text(c, HEX, 40)),
+    |c| format!("0x{}", random_text(c, HEX, 64)),
+    |c| format!("#{}", random_text(c, HEX, 6)),
+    |c| format!("sha256:{}", random_text(c, HEX, 64)),
+    |c| format!("{}A=", random_text(c, LOWER, 42)),
+    |c| format!("01{}", random_text(c, b"0123456789ABCDEFGH", 24)),
+    |c| random_text(c, LOWER, 6),
+    |c| random_text(c, UPPER, 8),
+    |c| random_text(c, UPPER, 3),
+    |c| random_text(c, UPPER, 2),
+    |c| random_text(c, LOWER, 3),
+    |c| random_text(c, LOWER, 2),
+    |c| random_text(c, LOWER, 1),
+    KEY_FORMATS[1],
+    KEY_FORMATS[2],
+    KEY_FORMATS[3],
+    |c| random_text(c, DECIMAL, 1),
+    |c| random_text(c, DECIMAL, 5),
+    |c| random_text(c, DECIMAL, 10),
+    |c| random_text(c, DECIMAL, 16),
+    |c| format!("0.{}", random_text(c, DECIMAL, 2)),
     |c| format!("{}.{}", number(c, 0, 1, 9), number(c, 1, 0, 9)),
     |c| format!("+1202555{:04}", number(c, 0, 100, 199)),
-    |c| format!("{}.example.com", run(c, LOWER, 12)),
-    |c| format!("{}/{}", run(c, LOWER, 6), word(c)),
-    |c| format!("{}:{}", run(c, LOWER, 6), word(c)),
-    |c| format!("{}={}", run(c, LOWER, 6), word(c)),
+    |c| format!("{}.example.com", random_text(c, LOWER, 12)),
+    |c| format!("{}/{}", random_text(c, LOWER, 6), word(c)),
+    |c| format!("{}:{}", random_text(c, LOWER, 6), word(c)),
+    |c| format!("{}={}", random_text(c, LOWER, 6), word(c)),
     |c| format!("{}:{}", Ipv4Addr::generate(c), number(c, 0, 49_152, 65_535)),
     |c| format!("{}/32", Ipv4Addr::generate(c)),
     |c| Ipv6Addr::generate(c).to_string(),
     |c| format!("{}/128", Ipv6Addr::generate(c)),
     |c| format!("02:00:00:00:{:02x}:{:02x}", number(c, 0, 0, 255), number(c, 1, 0, 255)),
-    |c| format!("https://{}@example.com/{}", run(c, LOWER, 12), number(c, 99, 1, 10_000)),
+    |c| format!("https://{}@example.com/{}", random_text(c, LOWER, 12), number(c, 99, 1, 10_000)),
     |c| format!("git+https://example.com/{}", word(c)),
     |c| format!("urn:example:{}", word(c)),
     |c| format!("file:///example/{}", word(c)),
@@ -109,7 +109,7 @@ fn number(c: &Composer, part: u64, least: u64, most: u64) -> u64 {
     least + hash::below(hash::nth(c.key, part), most - least + 1)
 }
 
-fn run(c: &Composer, alphabet: &[u8], len: u64) -> String {
+fn random_text(c: &Composer, alphabet: &[u8], len: u64) -> String {
     (0..len).map(|part| alphabet[number(c, part, 0, alphabet.len() as u64 - 1) as usize] as char).collect()
 }
 

@@ -4,21 +4,21 @@
 //! `plan`. `supply` is a deserializer that follows a plan and makes the input up from the seed.
 
 mod cast;
-mod fault;
+mod de_error;
 mod formats;
-mod learn;
-mod model;
+mod generate;
+mod infer;
 mod plan;
 mod report;
 mod scalar;
-mod supply;
+mod type_plan;
 
 use std::fmt::Debug;
 
 use serde_core::de::DeserializeOwned;
 
-use self::model::{Model, Show};
-use self::supply::{Build, Run, Slot, Source};
+use self::generate::{Build, DeType, Generation, ValueDeserializer};
+use self::type_plan::{DebugFn, TypePlan};
 use crate::Composer;
 use crate::engine::construct::{Draw, Inferred};
 use crate::engine::describe::{Kind, Shape, Type};
@@ -58,22 +58,24 @@ fn constructed() -> &'static Shape {
     const { &Shape::new(Kind::Constructed, "", &[], &[]) }
 }
 
-fn show<T: DeserializeOwned + Debug>(source: Source<'_>, read: &mut dyn FnMut(&dyn Debug)) {
-    if let Ok(value) = T::deserialize(source) {
+fn show<T: DeserializeOwned + Debug>(de: ValueDeserializer<'_>, read: &mut dyn FnMut(&dyn Debug)) {
+    if let Ok(value) = T::deserialize(de) {
         read(&value);
     }
 }
 
-fn compose<T: DeserializeOwned>(c: &Composer, show: Option<Show>) -> T {
+fn compose<T: DeserializeOwned>(c: &Composer, show: Option<DebugFn>) -> T {
     let mut made = None;
-    compose_into(c, Slot::of::<T>(), show, &mut |source| T::deserialize(source).map(|value| made = Some(value)));
+    compose_into(c, DeType::of::<T>(), show, &mut |de| T::deserialize(de).map(|value| made = Some(value)));
     made.expect("a failure unwinds")
 }
 
-fn compose_into(c: &Composer, slot: &'static Slot, show: Option<Show>, build: &mut Build<'_>) {
-    let model = Model::of(&c.ty.id, slot, show, c);
-    let run = Run::new(!c.state().is_plain(), model.panics);
-    if let Err(fault) = Source::new(&run, c, &model.nodes, Model::ROOT).persist(build) {
-        c.raise(report::error(c, fault));
+fn compose_into(c: &Composer, de_type: &'static DeType, show: Option<DebugFn>, build: &mut Build<'_>) {
+    let type_plan = TypePlan::of(&c.ty.id, de_type, show, c);
+    let generation = Generation::new(!c.state().is_plain(), type_plan.panics);
+    if let Err(error) =
+        ValueDeserializer::new(&generation, c, &type_plan.nodes, TypePlan::ROOT).build_with_retries(build)
+    {
+        c.raise(report::error(c, error));
     }
 }

@@ -5,29 +5,29 @@ use crate::engine::name::Name;
 use crate::engine::seed::hash;
 
 /// A node's position in its graph.
-pub(super) type Id = usize;
+pub(super) type PlanId = usize;
 
 /// The rank of a node with no known value.
-pub(super) const ENDLESS: u32 = u32::MAX;
+pub(super) const NO_VALUE: u32 = u32::MAX;
 
 #[derive(Clone)]
-pub(super) struct Node {
+pub(super) struct PlanNode {
     pub(super) plan: Plan,
     /// The height of its smallest value.
-    pub(super) rank: u32,
+    pub(super) height: u32,
     /// Whether it leads into a cycle.
     pub(super) recurs: bool,
     /// The bit by which a recursive type is noticed inside itself, or zero.
-    pub(super) mark: u64,
+    pub(super) cycle_bit: u64,
     /// Why no trial of it succeeded. Its plan is then a best guess, which configuration may yet mend.
-    pub(super) flaw: Option<Box<Flaw>>,
+    pub(super) rejection: Option<Box<Rejection>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Flaw {
+pub(super) struct Rejection {
     pub(super) message: String,
     /// The names down to the leaf, where serde hides its type.
-    pub(super) hidden: Option<Vec<&'static str>>,
+    pub(super) hidden_path: Option<Vec<&'static str>>,
 }
 
 #[derive(Clone)]
@@ -37,55 +37,55 @@ pub(super) enum Plan {
     /// Out of the learner's reach. Its type is learned when it turns up.
     Unknown,
     /// Reports what is asked of it: the slot's type or else, and always if `through`, the visitor's wish.
-    Spy {
-        through: bool,
+    Observe {
+        skip_type: bool,
     },
     /// A value that next to no visitor takes, so that each says what it expects.
-    Bait,
-    Same(Id),
+    Invalid,
+    Same(PlanId),
     Scalar(Scalar),
     Option {
-        inner: Id,
+        inner: PlanId,
         required: bool,
     },
-    Newtype(Id),
+    Newtype(PlanId),
     /// A newtype that is given as a sequence of one, which unlike `Newtype` shows the type inside.
-    Wrapper(Id),
+    Wrapper(PlanId),
     List {
-        item: Id,
+        item: PlanId,
         required: bool,
         distinct: bool,
     },
-    Tuple(Box<[Id]>),
+    Tuple(Box<[PlanId]>),
     /// A struct, a map, or a struct with a flattened map.
     Record {
-        entries: Box<[Entry]>,
-        rest: Option<Rest>,
+        entries: Box<[FieldPlan]>,
+        rest: Option<MapPlan>,
     },
     Variant {
-        key: &'static Key,
-        payload: Id,
+        key: &'static SerdeName,
+        payload: PlanId,
     },
-    OneOf(Box<[Id]>),
+    OneOf(Box<[PlanId]>),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) key: &'static Key,
-    pub(super) value: Id,
+pub(super) struct FieldPlan {
+    pub(super) key: &'static SerdeName,
+    pub(super) value: PlanId,
     pub(super) required: bool,
 }
 
 /// The entries of a map.
 #[derive(Clone, Copy)]
-pub(super) struct Rest {
-    pub(super) key: Id,
-    pub(super) value: Id,
+pub(super) struct MapPlan {
+    pub(super) key: PlanId,
+    pub(super) value: PlanId,
     pub(super) required: bool,
 }
 
 /// The name of a field or variant.
-pub(super) struct Key {
+pub(super) struct SerdeName {
     /// As the type reads it.
     pub(super) text: &'static str,
     pub(super) hash: u64,
@@ -95,34 +95,34 @@ pub(super) struct Key {
     pub(super) index: Option<u64>,
 }
 
-impl Key {
+impl SerdeName {
     /// Never freed, so callers keep one for each text.
-    pub(super) fn leak(text: &'static str) -> &'static Key {
+    pub(super) fn leak(text: &'static str) -> &'static SerdeName {
         let snake = snake_case(text);
         let name = Name::new(if snake == text || snake.is_empty() { text } else { snake.leak() });
-        Box::leak(Box::new(Key { text, hash: hash::text(text), name, index: None }))
+        Box::leak(Box::new(SerdeName { text, hash: hash::text(text), name, index: None }))
     }
 }
 
-impl Node {
-    pub(super) const fn new(plan: Plan, rank: u32) -> Node {
-        Node { plan, rank, recurs: false, mark: 0, flaw: None }
+impl PlanNode {
+    pub(super) const fn new(plan: Plan, height: u32) -> PlanNode {
+        PlanNode { plan, height, recurs: false, cycle_bit: 0, rejection: None }
     }
 
-    pub(super) fn is_viable(&self) -> bool {
-        self.rank != ENDLESS
+    pub(super) fn has_value(&self) -> bool {
+        self.height != NO_VALUE
     }
 }
 
 impl Plan {
-    pub(super) fn record(entries: &[Entry]) -> Plan {
+    pub(super) fn record(entries: &[FieldPlan]) -> Plan {
         Plan::Record { entries: entries.into(), rest: None }
     }
 
     /// Calls `each` with every child, and whether a value needs it.
-    pub(super) fn children(&mut self, each: &mut dyn FnMut(&mut Id, bool)) {
+    pub(super) fn children(&mut self, each: &mut dyn FnMut(&mut PlanId, bool)) {
         match self {
-            Plan::Pending | Plan::Unknown | Plan::Spy { .. } | Plan::Bait | Plan::Scalar(_) => {}
+            Plan::Pending | Plan::Unknown | Plan::Observe { .. } | Plan::Invalid | Plan::Scalar(_) => {}
             Plan::Same(child) | Plan::Newtype(child) | Plan::Wrapper(child) | Plan::Variant { payload: child, .. } => {
                 each(child, true)
             }
@@ -143,15 +143,15 @@ impl Plan {
     }
 
     /// The height of its smallest value, given those of `nodes`.
-    pub(super) fn rank(&mut self, nodes: &[Node]) -> u32 {
-        let (mut least, mut most) = (ENDLESS, 0);
+    pub(super) fn height(&mut self, nodes: &[PlanNode]) -> u32 {
+        let (mut least, mut most) = (NO_VALUE, 0);
         self.children(&mut |child, needed| {
             if needed {
-                (least, most) = (least.min(nodes[*child].rank), most.max(nodes[*child].rank));
+                (least, most) = (least.min(nodes[*child].height), most.max(nodes[*child].height));
             }
         });
         match self {
-            Plan::Pending => ENDLESS,
+            Plan::Pending => NO_VALUE,
             Plan::Same(_) => most,
             Plan::OneOf(_) => least.saturating_add(1),
             _ => most.saturating_add(1),

@@ -1,17 +1,17 @@
 //! Turns a fault that nothing could get round into an error that says what to register.
 
-use super::fault::Fault;
+use super::de_error::DeError;
 use crate::engine::text::short_type;
 use crate::{Composer, Error, ErrorKind};
 
 /// What serde's derive and `serde_with` put around a field that has its own deserializer.
 const ADAPTERS: [&str; 2] = ["__DeserializeWith", "DeserializeAsWrap"];
 
-pub(super) fn error(c: &Composer, fault: Fault) -> Error {
-    let fault = *fault.0;
+pub(super) fn error(c: &Composer, cause: DeError) -> Error {
+    let cause = *cause.0;
     let mut culprit = c.ty.short_name();
     let mut path = Vec::new();
-    for (label, type_name) in fault.path.iter().rev() {
+    for (label, type_name) in cause.path.iter().rev() {
         let ty = short_type(type_name);
         if ty.is_empty() || ADAPTERS.iter().any(|adapter| ty.contains(adapter)) {
             path.push(label.clone());
@@ -21,12 +21,12 @@ pub(super) fn error(c: &Composer, fault: Fault) -> Error {
         }
     }
     let leaf = unwrapped(&culprit);
-    let (message, fix) = (&fault.message, format!("    b.register(|_| -> {leaf} {{ .. }})"));
-    let (kind, explanation) = if fault.is_cycle {
+    let (message, fix) = (&cause.message, format!("    b.register(|_| -> {leaf} {{ .. }})"));
+    let (kind, explanation) = if cause.is_cycle {
         let advice = "Put an Option, a collection or a variant that ends on the cycle, or register it in a profile";
         (ErrorKind::Cycle, format!("`{leaf}` has no finite value, as it always holds itself.\n{advice}:\n{fix}"))
     } else {
-        let advice = match fault.hidden {
+        let advice = match cause.hidden_path {
             Some(_) => {
                 "Under `flatten`, and in untagged and internally tagged enums, serde hides the types of the \
                  parts, so no registration, rule or shared value can reach them. Register the whole in a profile"
@@ -38,8 +38,8 @@ pub(super) fn error(c: &Composer, fault: Fault) -> Error {
     };
     let mut error = c.error(kind, explanation);
     error.0.path.extend(path);
-    error.0.path.extend(fault.hidden.into_iter().flatten().map(str::to_owned));
-    error.0.source = Some(fault.message.into());
+    error.0.path.extend(cause.hidden_path.into_iter().flatten().map(str::to_owned));
+    error.0.source = Some(cause.message.into());
     error
 }
 

@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::formats::Format;
+use super::formats::TextFormat;
 use crate::engine::seed::hash;
 use crate::{Composer, Generate};
 
@@ -16,7 +16,7 @@ pub(super) enum Scalar {
     Unit,
     Bool,
     /// The default of an integer type.
-    Integer(Width, Sign),
+    Integer(IntegerWidth, Sign),
     /// An integer from the first to the second.
     Between(i64, i64, Sign),
     /// The nanoseconds of a default `Duration`.
@@ -25,15 +25,15 @@ pub(super) enum Scalar {
     /// A float between 0 and 1.
     Fraction,
     Char,
-    Text(Format),
+    Text(TextFormat),
     /// For a visitor that takes only text borrowed from the input.
-    BorrowedText(Format),
+    BorrowedText(TextFormat),
     /// A default string between these two.
     Affixed(&'static str, &'static str),
     Bytes(usize),
     Word(&'static str),
-    Real(f64),
-    Truth(bool),
+    FixedFloat(f64),
+    FixedBool(bool),
     /// A std type whose default cannot be had from the defaults of its parts.
     Native(fn(&Composer) -> Box<dyn Any>),
 }
@@ -48,7 +48,7 @@ pub(super) enum Sign {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Width {
+pub(super) enum IntegerWidth {
     U8,
     I8,
     U16,
@@ -58,26 +58,26 @@ pub(super) enum Width {
     Bits64,
 }
 
-impl Width {
+impl IntegerWidth {
     /// The width of the type that serde calls `name`.
-    pub(super) fn named(name: &str) -> Option<Width> {
+    pub(super) fn named(name: &str) -> Option<IntegerWidth> {
         Some(match name.trim_start_matches("a nonzero ") {
-            "u8" => Width::U8,
-            "i8" => Width::I8,
-            "u16" => Width::U16,
-            "i16" => Width::I16,
-            "u32" | "i32" | "isize" => Width::Bits32,
-            "usize" => Width::Size,
-            "u64" | "i64" | "u128" | "i128" => Width::Bits64,
+            "u8" => IntegerWidth::U8,
+            "i8" => IntegerWidth::I8,
+            "u16" => IntegerWidth::U16,
+            "i16" => IntegerWidth::I16,
+            "u32" | "i32" | "isize" => IntegerWidth::Bits32,
+            "usize" => IntegerWidth::Size,
+            "u64" | "i64" | "u128" | "i128" => IntegerWidth::Bits64,
             _ => return None,
         })
     }
 
     /// This width, unless the visitor's value is a pointer-sized integer, which serde reads as 64 bits.
-    pub(super) fn of_value(self, id: TypeId) -> Width {
+    pub(super) fn of_value(self, id: TypeId) -> IntegerWidth {
         match id {
-            _ if id == TypeId::of::<usize>() || id == TypeId::of::<NonZero<usize>>() => Width::Size,
-            _ if id == TypeId::of::<isize>() || id == TypeId::of::<NonZero<isize>>() => Width::Bits32,
+            _ if id == TypeId::of::<usize>() || id == TypeId::of::<NonZero<usize>>() => IntegerWidth::Size,
+            _ if id == TypeId::of::<isize>() || id == TypeId::of::<NonZero<isize>>() => IntegerWidth::Bits32,
             _ => self,
         }
     }
@@ -85,30 +85,30 @@ impl Width {
     /// The largest default that is no id.
     pub(super) fn most(self) -> u64 {
         match self {
-            Width::U8 => 15,
-            Width::I8 => 11,
-            Width::U16 => 255,
-            Width::I16 => 181,
-            Width::Size => 100,
-            Width::Bits32 | Width::Bits64 => 10_000,
+            IntegerWidth::U8 => 15,
+            IntegerWidth::I8 => 11,
+            IntegerWidth::U16 => 255,
+            IntegerWidth::I16 => 181,
+            IntegerWidth::Size => 100,
+            IntegerWidth::Bits32 | IntegerWidth::Bits64 => 10_000,
         }
     }
 
     pub(super) fn draw(self, c: &Composer) -> i64 {
         match self {
-            Width::U8 => u8::generate(c) as i64,
-            Width::I8 => i8::generate(c) as i64,
-            Width::U16 => u16::generate(c) as i64,
-            Width::I16 => i16::generate(c) as i64,
-            Width::Bits32 => u32::generate(c) as i64,
-            Width::Size => usize::generate(c) as i64,
-            Width::Bits64 => i64::generate(c),
+            IntegerWidth::U8 => u8::generate(c) as i64,
+            IntegerWidth::I8 => i8::generate(c) as i64,
+            IntegerWidth::U16 => u16::generate(c) as i64,
+            IntegerWidth::I16 => i16::generate(c) as i64,
+            IntegerWidth::Bits32 => u32::generate(c) as i64,
+            IntegerWidth::Size => usize::generate(c) as i64,
+            IntegerWidth::Bits64 => i64::generate(c),
         }
     }
 }
 
 pub(super) fn bytes(key: u64, len: usize) -> Vec<u8> {
-    (0..len as u64).map(|index| 1 + hash::below(hash::nth(key, index), Width::U8.most()) as u8).collect()
+    (0..len as u64).map(|index| 1 + hash::below(hash::nth(key, index), IntegerWidth::U8.most()) as u8).collect()
 }
 
 /// The engine's own default, if a visitor of this value, for the struct of this name, is one of std's that

@@ -4,14 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
-use super::super::fault::keep;
-use super::super::model::{Model, Show};
-use super::super::plan::Id;
-use super::super::supply::{Run, Source};
-use super::place::SAMPLE_NAME;
-use super::{Learner, unique};
+use super::trial::SAMPLE_NAME;
+use super::{Inferrer, unique};
 use crate::engine::panics;
 use crate::engine::seed::hash;
+use crate::integrations::serde::de_error::leak_word;
+use crate::integrations::serde::generate::{Generation, ValueDeserializer};
+use crate::integrations::serde::plan::PlanId;
+use crate::integrations::serde::type_plan::{DebugFn, TypePlan};
 
 /// Values are shown until this many are, or they have taken this many steps.
 const SAMPLES: u64 = 10;
@@ -22,43 +22,44 @@ const LEVELS: usize = 4;
 
 /// The fields that were seen empty. Ordered, as `Debug` may show a map in any order.
 #[derive(Default)]
-pub(super) struct Vocabulary {
+pub(super) struct DebugNames {
     by_owner: BTreeMap<String, BTreeSet<String>>,
     /// The keys that each may go by.
     spellings: BTreeMap<String, Vec<&'static str>>,
 }
 
-struct Bounded(String);
+struct BoundedText(String);
 
-impl Write for Bounded {
+impl Write for BoundedText {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0.push_str(text);
         if self.0.len() > MAX_TEXT { Err(fmt::Error) } else { Ok(()) }
     }
 }
 
-impl Learner {
-    pub(super) fn sample(&mut self, root: Id, show: Show, vocabulary: &mut Vocabulary) {
-        let model = self.model(root);
-        let run = Run::trial();
+impl Inferrer {
+    pub(super) fn collect_debug_names(&mut self, root: PlanId, show: DebugFn, debug_names: &mut DebugNames) {
+        let type_plan = self.type_plan(root);
+        let generation = Generation::for_trial();
         for _ in 0..SAMPLES {
-            let mut source = Source::new(&run, &self.c, &model.nodes, Model::ROOT).named(SAMPLE_NAME);
-            source.key = hash::nth(self.steps, run.steps.get());
-            let mut text = Bounded(String::new());
+            let mut de =
+                ValueDeserializer::new(&generation, &self.c, &type_plan.nodes, TypePlan::ROOT).named(SAMPLE_NAME);
+            de.key = hash::nth(self.steps, generation.steps.get());
+            let mut text = BoundedText(String::new());
             let mut is_whole = false;
-            let _ = panics::quietly(|| show(source, &mut |value| is_whole = write!(text, "{value:?}").is_ok()));
+            let _ = panics::quietly(|| show(de, &mut |value| is_whole = write!(text, "{value:?}").is_ok()));
             if is_whole {
-                vocabulary.read(&text.0);
+                debug_names.read(&text.0);
             }
-            if run.steps.get() > STEPS {
+            if generation.steps.get() > STEPS {
                 break;
             }
         }
-        self.steps += 2 * run.steps.get() + model.nodes.len() as u64;
+        self.steps += 2 * generation.steps.get() + type_plan.nodes.len() as u64;
     }
 }
 
-impl Vocabulary {
+impl DebugNames {
     fn read(&mut self, text: &str) {
         let bytes = text.as_bytes();
         let mut owners: Vec<&str> = Vec::new();
@@ -134,5 +135,5 @@ fn spellings(field: &str) -> Vec<&'static str> {
     let camel = pascal.get(..1).map(|initial| initial.to_lowercase() + &pascal[1..]).unwrap_or_default();
     let mut spellings = vec![snake.to_owned(), camel, snake.replace('_', "-"), pascal];
     spellings.dedup();
-    spellings.iter().map(|spelling| keep(spelling)).collect()
+    spellings.iter().map(|spelling| leak_word(spelling)).collect()
 }

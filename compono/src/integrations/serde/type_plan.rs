@@ -5,52 +5,52 @@ use std::any::TypeId;
 use std::fmt::Debug;
 use std::sync::Mutex;
 
-use super::learn;
-use super::plan::{Id, Node};
-use super::supply::{Slot, Source};
+use super::generate::{DeType, ValueDeserializer};
+use super::infer;
+use super::plan::{PlanId, PlanNode};
 use crate::Composer;
 use crate::engine::lock;
 use crate::engine::type_map::{self, Index};
 
 /// Deserializes a value, and lends it out as `Debug`.
-pub(super) type Show = fn(Source<'_>, &mut dyn FnMut(&dyn Debug));
+pub(super) type DebugFn = fn(ValueDeserializer<'_>, &mut dyn FnMut(&dyn Debug));
 
-pub(super) struct Model {
-    pub(super) nodes: Box<[Node]>,
+pub(super) struct TypePlan {
+    pub(super) nodes: Box<[PlanNode]>,
     /// Whether the type refused some input by panicking.
     pub(super) panics: bool,
 }
 
 struct Known {
-    models: Vec<(TypeId, bool, &'static Model)>,
+    models: Vec<(TypeId, bool, &'static TypePlan)>,
     index: Index,
 }
 
 static KNOWN: Mutex<Option<Known>> = Mutex::new(None);
 
-impl Model {
-    pub(super) const ROOT: Id = 0;
+impl TypePlan {
+    pub(super) const ROOT: PlanId = 0;
 
-    pub(super) fn of(id: &TypeId, slot: &'static Slot, show: Option<Show>, c: &Composer) -> &'static Model {
+    pub(super) fn of(id: &TypeId, de_type: &'static DeType, show: Option<DebugFn>, c: &Composer) -> &'static TypePlan {
         let (bits, shown) = (type_map::bits(id), show.is_some());
         let find = |known: &Known| {
             let models = known.models.as_slice();
             Some(models[known.index.find(bits, &|at| models[at].0 == *id && models[at].1 == shown)?].2)
         };
         if let Some(known) = &*lock(&KNOWN)
-            && let Some(model) = find(known)
+            && let Some(type_plan) = find(known)
         {
-            return model;
+            return type_plan;
         }
         // Learning runs the user's code, so it holds no lock. Threads that race learn the same.
-        let model = learn::model(slot, show, c);
+        let type_plan = infer::type_plan(de_type, show, c);
         let mut known = lock(&KNOWN);
         let known = known.get_or_insert_with(|| Known { models: Vec::new(), index: Index::default() });
         find(known).unwrap_or_else(|| {
-            let model = &*Box::leak(Box::new(model));
+            let type_plan = &*Box::leak(Box::new(type_plan));
             known.index.insert(bits, known.models.len());
-            known.models.push((*id, shown, model));
-            model
+            known.models.push((*id, shown, type_plan));
+            type_plan
         })
     }
 }

@@ -3,17 +3,17 @@
 use std::any::Any;
 use std::sync::Mutex;
 
-use super::super::cast;
-use super::super::fault::Fault;
-use super::super::plan::Key;
-use super::slot::{Label, Obey, Order};
-use super::{Sight, Slot, Source};
+use super::fill::{FillAction, FillFn, PartLabel};
+use super::{DeType, DeTypeInfo, ValueDeserializer};
 use crate::engine::describe::{Field, Type};
 use crate::engine::frame::{Ask, Step};
 use crate::engine::name::Name;
 use crate::engine::resolve::Answer;
 use crate::engine::type_map::{self, Index};
 use crate::engine::{holders, lock};
+use crate::integrations::serde::cast;
+use crate::integrations::serde::de_error::DeError;
+use crate::integrations::serde::plan::SerdeName;
 use crate::{Composer, ErrorKind};
 
 /// A guess at an item's size, for the engine's limit on memory.
@@ -26,75 +26,77 @@ const UNSEEN: &Type = {
 };
 
 /// The engine's description of a field of this type and name. One is kept for each pair.
-fn described(sight: &Sight, text: &'static str, hash: u64) -> &'static Field {
+fn described(info: &DeTypeInfo, text: &'static str, hash: u64) -> &'static Field {
     static KNOWN: Mutex<Option<(Vec<&'static Field>, Index)>> = Mutex::new(None);
-    let id = (sight.id)();
+    let id = (info.id)();
     let bits = type_map::bits(&id) ^ hash;
     let mut known = lock(&KNOWN);
     let (fields, index) = known.get_or_insert_default();
     if let Some(at) = index.find(bits, &|at| fields[at].ty.id == id && fields[at].name.text == text) {
         return fields[at];
     }
-    let ty = Box::leak(Box::new(Type { id, name: sight.name, ..Type::lookup::<()>() }));
+    let ty = Box::leak(Box::new(Type { id, name: info.name, ..Type::lookup::<()>() }));
     index.insert(bits, fields.len());
     fields.push(Box::leak(Box::new(Field { name: Name::new(text), ty, numbered: false })));
     fields[fields.len() - 1]
 }
 
-fn type_of(sight: &Sight) -> &'static Type {
-    described(sight, "", 0).ty
+fn type_of(info: &DeTypeInfo) -> &'static Type {
+    described(info, "", 0).ty
 }
 
-impl Source<'_> {
+impl ValueDeserializer<'_> {
     fn ask(&self, ty: &'static Type, step: Step) -> Ask<'_> {
         Ask { ty, name: self.name, key: self.key, step, walk: self.c.walk }
     }
 
     pub(super) fn fill_configured(
         &self,
-        label: Label,
-        slot: Option<&'static Slot>,
-        obey: &mut Obey<'_>,
-    ) -> Result<(), Fault> {
+        label: PartLabel,
+        de_type: Option<&'static DeType>,
+        apply: &mut FillFn<'_>,
+    ) -> Result<(), DeError> {
         if let Some(owner) = self.visited {
             let ask = self.c.inner_ask(type_of(owner));
-            return self.c.below(ask, |c| Source { c, visited: None, ..*self }.fill_configured(label, slot, obey));
+            return self.c.below(ask, |c| {
+                ValueDeserializer { c, visited: None, ..*self }.fill_configured(label, de_type, apply)
+            });
         }
-        let sight = slot.map_or(const { &Sight::new::<Slot>() }, |slot| &slot.sight);
+        let info = de_type.map_or(const { &DeTypeInfo::new::<DeType>() }, |de_type| &de_type.info);
         let mut ask = match label {
-            Label::Field(key) => {
-                let field = self.field(sight, key);
+            PartLabel::Field(key) => {
+                let field = self.field(info, key);
                 Ask { name: &field.name, ..self.ask(field.ty, Step::Field { index: 0, field }) }
             }
-            Label::Item(index) => self.ask(type_of(sight), Step::Item { index: index as u32, of: index as u32 + 1 }),
-            Label::Inner => self.ask(type_of(sight), Step::Inner),
-            Label::Variant(_) => self.ask(type_of(sight), Step::Item { index: 0, of: 1 }),
+            PartLabel::Item(index) => self.ask(type_of(info), Step::Item { index: index as u32, of: index as u32 + 1 }),
+            PartLabel::Inner => self.ask(type_of(info), Step::Inner),
+            PartLabel::Variant(_) => self.ask(type_of(info), Step::Item { index: 0, of: 1 }),
         };
-        if slot.is_none() {
+        if de_type.is_none() {
             // A seed's value is often its owner again, which has been asked about.
             ask.ty = self.c.ty;
-            return self.c.below(ask, |c| Source { c, ..*self }.build(None, obey));
+            return self.c.below(ask, |c| ValueDeserializer { c, ..*self }.build(None, apply));
         }
         self.c.consult(ask, |c, answer| {
-            let Answer { value, finishing } = self.vet(c, answer);
+            let Answer { value, finishing } = self.check_answer(c, answer);
             match value {
-                Some(value) => obey(Order::Take(value))?,
-                None => Source { c, key: c.key, name: c.name(), ..*self }.build(slot, obey)?,
+                Some(value) => apply(FillAction::Take(value))?,
+                None => ValueDeserializer { c, key: c.key, name: c.name(), ..*self }.build(de_type, apply)?,
             }
-            if finishing { obey(Order::Finish(c)) } else { Ok(()) }
+            if finishing { apply(FillAction::Finish(c)) } else { Ok(()) }
         })
     }
 
     /// A rule may name a field as serde reads it, or as Rust spells it.
-    fn field(&self, sight: &Sight, key: &'static Key) -> &'static Field {
+    fn field(&self, info: &DeTypeInfo, key: &'static SerdeName) -> &'static Field {
         if key.hash != key.name.hash && self.c.state().origin.config.any_named(key.hash).is_some() {
-            return described(sight, key.text, key.hash);
+            return described(info, key.text, key.hash);
         }
-        described(sight, key.name.text, key.name.hash)
+        described(info, key.name.text, key.name.hash)
     }
 
     /// Completes an answer with what is configured for a held type, and refuses what cannot be cast.
-    fn vet(&self, c: &Composer, mut answer: Answer) -> Answer {
+    fn check_answer(&self, c: &Composer, mut answer: Answer) -> Answer {
         if answer.value.is_none() {
             answer.value = held_value(c);
         }
@@ -108,33 +110,33 @@ impl Source<'_> {
             c.fail(ErrorKind::Factory, explanation);
         }
         if answer.value.is_some() {
-            self.imprint(self.key);
+            self.add_to_fingerprint(self.key);
         }
         answer
     }
 
     /// What configuration gives for a visitor's value, where that is inside the slot's type.
-    pub(super) fn consult_visitor(&mut self, sight: &'static Sight) -> Option<Box<dyn Any>> {
+    pub(super) fn consult_visitor(&mut self, info: &'static DeTypeInfo) -> Option<Box<dyn Any>> {
         self.finishing = false;
-        if (sight.id)() == self.c.ty.id {
+        if (info.id)() == self.c.ty.id {
             self.visited = None;
             return None;
         }
-        self.visited = Some(sight);
+        self.visited = Some(info);
         // A shared `String` is no reason for a type that parses one to fail. A rule for its name is.
         if self.is_refused && self.c.state().origin.config.any_named(self.name.hash).is_none() {
             return None;
         }
-        let ask = self.ask(type_of(sight), Step::Inner);
-        let (answer, key) = self.c.consult(ask, |c, answer| (self.vet(c, answer), c.key));
+        let ask = self.ask(type_of(info), Step::Inner);
+        let (answer, key) = self.c.consult(ask, |c, answer| (self.check_answer(c, answer), c.key));
         (self.finishing, self.key, self.visited_key) = (answer.finishing, key, key);
         answer.value
     }
 
     /// Runs `finish` at the visitor's request.
     pub(super) fn revisit(&self, finish: &mut dyn FnMut(&Composer)) {
-        if let Some(sight) = self.visited {
-            self.c.below(Ask { key: self.visited_key, ..self.ask(type_of(sight), Step::Inner) }, finish);
+        if let Some(info) = self.visited {
+            self.c.below(Ask { key: self.visited_key, ..self.ask(type_of(info), Step::Inner) }, finish);
         }
     }
 
@@ -149,7 +151,7 @@ impl Source<'_> {
     }
 
     pub(super) fn note_untaken(&self) {
-        if self.run.configured {
+        if self.generation.configured {
             self.c.below(self.c.inner_ask(UNSEEN), Composer::note_untaken);
         }
     }

@@ -1,0 +1,206 @@
+//! Fills a field, item or variant, drawing again where its type refuses.
+
+use std::any::Any;
+use std::panic::resume_unwind;
+
+use super::{DeType, Observation, ValueDeserializer};
+use crate::engine::panics::{self, Signal};
+use crate::engine::seed::hash;
+use crate::integrations::serde::de_error::{DeError, Recovery};
+use crate::integrations::serde::plan::{Plan, SerdeName};
+use crate::integrations::serde::type_plan::TypePlan;
+use crate::{Composer, Error};
+
+/// How often a type that refuses gets new input. The last few draws leave out all that is optional.
+const MAX_DRAWS: u64 = 500;
+const SPARSE_DRAWS: u64 = 16;
+/// How often a refused value is taken from configuration before a default is tried in its place.
+const CONFIGURED_DRAWS: u64 = 8;
+/// The steps that refused draws may take, beside a multiple of those that were of use.
+const MAX_WASTE: u64 = 60_000;
+const WASTE_PER_STEP: u64 = 8;
+const REDRAWN: u64 = 0x7265_6472_6177_6e21;
+
+/// How a part hangs from its parent.
+#[derive(Clone, Copy)]
+pub(super) enum PartLabel {
+    Field(&'static SerdeName),
+    Item(usize),
+    Inner,
+    Variant(&'static SerdeName),
+}
+
+/// What a slot's generic side is told to do.
+pub(super) enum FillAction<'a> {
+    Build(ValueDeserializer<'a>),
+    Take(Box<dyn Any>),
+    Finish(&'a Composer),
+}
+
+/// Deserializes a value, and keeps it for the caller.
+pub(crate) type Build<'a> = dyn FnMut(ValueDeserializer<'_>) -> Result<(), DeError> + 'a;
+
+pub(super) type FillFn<'a> = dyn FnMut(FillAction<'_>) -> Result<(), DeError> + 'a;
+
+impl ValueDeserializer<'_> {
+    /// Fills a part whose type is `slot`'s. With none, the part has a seed, and `obey` works only once.
+    pub(super) fn fill(
+        &mut self,
+        label: PartLabel,
+        de_type: Option<&'static DeType>,
+        apply: &mut FillFn<'_>,
+    ) -> Result<(), DeError> {
+        let choice = self.choice;
+        self.finishing = false;
+        if let Some(de_type) = de_type {
+            (self.choice, self.is_refused) = (0, false);
+            if self.generation.configured {
+                self.generation.unproven_choice.set(0);
+            }
+            self.prepare_node(de_type)?;
+        }
+        let result = match self.generation.configured {
+            true => self.fill_configured(label, de_type, apply),
+            false => self.build(de_type, apply),
+        };
+        let Err(mut error) = result else { return Ok(()) };
+        if self.generation.trial.is_some() {
+            return Err(error);
+        }
+        // A hand-written visitor may choose a part's type by the parts before it.
+        if std::mem::take(&mut error.0.is_mismatch)
+            && let Some(de_type) = de_type
+            && self.use_own_plan(de_type)
+        {
+            self.choice = choice;
+            return self.fill(label, Some(de_type), apply);
+        }
+        let label = match label {
+            PartLabel::Field(key) => key.name.text.to_owned(),
+            PartLabel::Variant(key) => key.text.to_owned(),
+            PartLabel::Inner => "0".to_owned(),
+            PartLabel::Item(index) => format!("[{index}]"),
+        };
+        error.0.path.push((label, de_type.map_or("", |de_type| (de_type.info.name)())));
+        if de_type.is_some() && choice != 0 && self.avoid(choice) {
+            error.0.recovery = Recovery::Repeat;
+        }
+        Err(error)
+    }
+
+    fn prepare_node(&mut self, de_type: &'static DeType) -> Result<(), DeError> {
+        let mut node = self.node;
+        while let Plan::Same(other) = node.plan {
+            node = &self.nodes[other];
+        }
+        match (&node.plan, &self.generation.trial) {
+            (Plan::Observe { skip_type: false }, Some(_)) => {
+                self.generation.log(|log| _ = log.observed.get_or_insert(Observation::Type(de_type)));
+                return Err(DeError::end_trial());
+            }
+            (Plan::Unknown, None) if node.rejection.is_none() => _ = self.use_own_plan(de_type),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Goes on by what the slot's type accepts on its own. Says whether that is a change.
+    fn use_own_plan(&mut self, de_type: &'static DeType) -> bool {
+        let type_plan = TypePlan::of(&(de_type.info.id)(), de_type, None, self.c);
+        let is_change = !std::ptr::eq(self.node, &type_plan.nodes[TypePlan::ROOT]);
+        (self.nodes, self.node) = (&type_plan.nodes, &type_plan.nodes[TypePlan::ROOT]);
+        // Another model's marks mean nothing here, so its recursion gets half of what is left.
+        (self.cycle_bits, self.budget) = (0, self.budget / 2);
+        is_change
+    }
+
+    pub(super) fn build(&self, de_type: Option<&'static DeType>, apply: &mut FillFn<'_>) -> Result<(), DeError> {
+        match (de_type, &self.generation.trial) {
+            (Some(_), None) => self.build_with_retries(&mut |de| apply(FillAction::Build(de))),
+            _ => apply(FillAction::Build(*self)),
+        }
+    }
+
+    /// Runs `build` until the type accepts, or is given up on.
+    pub(crate) fn build_with_retries(&self, build: &mut Build<'_>) -> Result<(), DeError> {
+        let (generation, mut de, start) = (self.generation, *self, self.generation.steps.get());
+        let Err(mut error) = self.build_catching(build) else { return Ok(()) };
+        let is_rejected_leaf = !self.node.has_value() && matches!(self.node.plan, Plan::Scalar(_));
+        let max_draws = if is_rejected_leaf { 2 * CONFIGURED_DRAWS } else { MAX_DRAWS };
+        let (mut draws, mut before, mut first) = (0, (start, generation.wasted.get()), None);
+        loop {
+            // What slots further in have wasted is counted already.
+            generation.wasted.set(before.1 + (generation.steps.get() - before.0) + 1);
+            generation.steps.set(generation.steps.get() + 1);
+            let useful = generation.steps.get().saturating_sub(generation.wasted.get());
+            if error.0.recovery == Recovery::Redraw
+                && error.0.missing.is_some_and(|name| generation.late_fields.add(name))
+            {
+                error.0.recovery = Recovery::Repeat;
+            }
+            let is_redraw = error.0.recovery == Recovery::Redraw;
+            // Each choice is ruled out only once, so that is allowed to go on for longer.
+            let allowed = MAX_WASTE * if is_redraw { 1 } else { 3 } + WASTE_PER_STEP * useful;
+            if error.0.recovery == Recovery::GiveUp {
+                return Err(self.give_up(error));
+            }
+            if draws >= max_draws || generation.wasted.get() > allowed {
+                return Err(self.give_up(first.unwrap_or(error)));
+            }
+            if is_redraw && first.is_none() {
+                first = Some(error);
+            }
+            if is_redraw && !(draws >= CONFIGURED_DRAWS && self.avoid(generation.unproven_choice.replace(0))) {
+                draws += 1;
+                if generation.steps.get() - start > MAX_WASTE / 4 {
+                    draws = draws.max(MAX_DRAWS - SPARSE_DRAWS);
+                }
+                de.key = hash::nth(self.key ^ REDRAWN, draws);
+                de.is_refused = draws >= CONFIGURED_DRAWS;
+                if draws >= MAX_DRAWS - SPARSE_DRAWS {
+                    de.optional_depth = 0;
+                }
+            }
+            before = (generation.steps.get(), generation.wasted.get());
+            let Err(next) = de.build_catching(build) else { return Ok(()) };
+            error = next;
+        }
+    }
+
+    fn give_up(&self, mut error: DeError) -> DeError {
+        if let Some(rejection) = &self.node.rejection
+            && rejection.hidden_path.is_some()
+            && error.0.path.is_empty()
+        {
+            error.0.message.clone_from(&rejection.message);
+            error.0.hidden_path.clone_from(&rejection.hidden_path);
+        }
+        error.0.recovery = Recovery::GiveUp;
+        error
+    }
+
+    /// Rules a choice out, and says whether that is news.
+    fn avoid(&self, choice: u64) -> bool {
+        choice != 0 && self.generation.avoided.borrow_mut().insert(choice)
+    }
+
+    /// Takes a visitor's panic as its refusal. The engine's own failures pass through.
+    fn build_catching(&self, build: &mut Build<'_>) -> Result<(), DeError> {
+        if !self.generation.catches_panics {
+            return build(*self);
+        }
+        let catching = &self.c.state().catching;
+        let outer = catching.replace(catching.get() + 1);
+        let result = panics::quietly(|| build(*self));
+        catching.set(outer);
+        result.unwrap_or_else(|payload| match payload.downcast::<Error>() {
+            Ok(error) => self.c.raise(*error),
+            Err(signal) if signal.is::<Signal>() => resume_unwind(signal),
+            Err(payload) => {
+                // Unwinding takes as long as many steps.
+                self.generation.steps.set(self.generation.steps.get() + 200);
+                Err(DeError::new(format!("it panicked: {}", panics::message(&payload)), Recovery::Redraw))
+            }
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! Learns maps, and tells them from the structs that ask to be read as one.
+
+use std::any::TypeId;
+
+use serde_core::de::IgnoredAny;
+
+use super::Inferrer;
+use super::scalars::listed_variants;
+use super::trial::TrialPosition;
+use crate::integrations::serde::formats::TEXT_FORMATS;
+use crate::integrations::serde::generate::{Observation, VisitorRequest};
+use crate::integrations::serde::plan::{FieldPlan, MapPlan, Plan, PlanId};
+use crate::integrations::serde::scalar::{IntegerWidth, Scalar, Sign};
+
+impl TrialPosition {
+    /// Whether anything looked at the spy in this probed place.
+    pub(super) fn is_read(&self) -> bool {
+        match self.baseline.observed {
+            Some(Observation::Type(de_type)) => (de_type.info.id)() != TypeId::of::<IgnoredAny>(),
+            Some(Observation::Visitor(VisitorRequest::Any, _)) => !self.baseline.expectations().is_empty(),
+            Some(Observation::Visitor(request, _)) => !matches!(request, VisitorRequest::Ignored),
+            None => false,
+        }
+    }
+
+    pub(super) fn is_read_like(&self, other: &TrialPosition) -> bool {
+        let de_type = |position: &TrialPosition| position.baseline.seen_type().map(|de_type| (de_type.info.id)());
+        de_type(self) == de_type(other) && self.baseline.expectations() == other.baseline.expectations()
+    }
+}
+
+fn with_rest(entries: &[FieldPlan], key: PlanId, value: PlanId) -> Plan {
+    Plan::Record { entries: entries.into(), rest: Some(MapPlan { key, value, required: true }) }
+}
+
+impl Inferrer {
+    /// Learns a visitor of maps, whichever it stands for.
+    pub(super) fn infer_map_or_struct(&mut self, position: &TrialPosition) -> PlanId {
+        let unit = self.add_scalar(Scalar::Unit);
+        let key = self.within(position, &|key| with_rest(&[], key, unit));
+        let asked = self.attempt(&key, Plan::Observe { skip_type: true });
+        let has_fields = asked.seen_request() == Some(VisitorRequest::Identifier)
+            || asked.expectations().contains(&"field identifier");
+        if has_fields {
+            return self.find_required_fields(position, &[]);
+        }
+        let takes_none = position.accepts(&self.attempt(position, Plan::record(&[])));
+        let record = (!takes_none).then(|| self.find_required_fields(position, &[]));
+        if let Some(record) = record.filter(|record| self.nodes[*record].has_value()) {
+            return record;
+        }
+        match self.infer_entries(position) {
+            Some(rest) => {
+                self.add(Plan::Record { entries: [].into(), rest: Some(MapPlan { required: !takes_none, ..rest }) })
+            }
+            None => record.unwrap_or_else(|| self.find_required_fields(position, &[])),
+        }
+    }
+
+    /// Learns a hidden map.
+    pub(super) fn infer_buffered_map(&mut self, position: &TrialPosition) -> PlanId {
+        let rest = self.infer_entries(position);
+        self.add_verified(position, Plan::Record { entries: [].into(), rest })
+    }
+
+    /// Infers a map's entries: first with keys of the type that it asks for, then with each kind of text, then numbers.
+    fn infer_entries(&mut self, position: &TrialPosition) -> Option<MapPlan> {
+        let unit = self.add_scalar(Scalar::Unit);
+        let key = self.within(position, &|key| with_rest(&[], key, unit));
+        if let Some(de_type) = self.run_trial(&key, Plan::Observe { skip_type: false }, 0, 0).seen_type() {
+            let key = self.infer_type(de_type);
+            if !self.nodes[key].has_value() {
+                return Some(MapPlan { key, value: self.add(Plan::Unknown), required: false });
+            }
+            if let Ok(rest) = self.entries_under(position, &[], key) {
+                return Some(rest);
+            }
+        }
+        let number = Scalar::Integer(IntegerWidth::U8, Sign::Unsigned);
+        let keys: Vec<Scalar> = TEXT_FORMATS.iter().copied().map(Scalar::Text).chain([number]).collect();
+        self.entries_with_keys(position, &[], &keys)
+    }
+
+    /// Infers the map entries that are accepted after `entries`, with the first of `keys` that works.
+    pub(super) fn entries_with_keys(
+        &mut self,
+        position: &TrialPosition,
+        entries: &[FieldPlan],
+        keys: &[Scalar],
+    ) -> Option<MapPlan> {
+        for scalar in keys {
+            let key = self.add_scalar(*scalar);
+            let variants = match self.entries_under(position, entries, key) {
+                Ok(rest) => return Some(rest),
+                Err(variants) => variants,
+            };
+            if !variants.is_empty() {
+                let words: Vec<PlanId> = variants.into_iter().map(|name| self.add_scalar(Scalar::Word(name))).collect();
+                let key = self.one_of(&words);
+                return self.entries_under(position, entries, key).ok();
+            }
+            if self.steps_left == 0 {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Infers the value under `key`. If the key is refused, the error holds the variants that were listed instead.
+    fn entries_under(
+        &mut self,
+        position: &TrialPosition,
+        entries: &[FieldPlan],
+        key: PlanId,
+    ) -> Result<MapPlan, Vec<&'static str>> {
+        let mut inside = self.within(position, &|value| with_rest(entries, key, value));
+        self.probe(&mut inside);
+        if !inside.is_read() {
+            return Err(listed_variants(position, &inside.baseline));
+        }
+        let value = self.infer_probed(&inside);
+        self.fits(&inside, value, 0, 0).then_some(MapPlan { key, value, required: false }).ok_or_else(Vec::new)
+    }
+}

@@ -1,0 +1,313 @@
+//! Learns a type's plan by trial: it deserializes made-up input, and reads the requests and the errors.
+//!
+//! Nothing here sees a seed, a configuration or another type's model, and work is capped by counting steps
+//! rather than time. So a type always gets the same plan.
+
+mod buffered;
+mod debug_names;
+mod declared;
+mod field_names;
+mod graph;
+mod maps;
+mod optional_fields;
+mod required_fields;
+mod scalars;
+mod sequences;
+mod trial;
+mod validation;
+
+use std::any::TypeId;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
+use self::optional_fields::QueuedRecord;
+use self::trial::TrialPosition;
+use super::formats::DIGITS;
+use super::generate::{DeType, DeTypeInfo, Observation, TrialResult, VisitorRequest};
+use super::plan::{NO_VALUE, Plan, PlanId, PlanNode, Rejection, SerdeName};
+use super::scalar::{self, Scalar};
+use super::type_plan::{DebugFn, TypePlan};
+use crate::Composer;
+use crate::engine::config::Config;
+use crate::engine::state::{Origin, State};
+
+/// The steps that trials may take for one type, apart from those of the types that it names.
+const STEPS_PER_TYPE: u64 = 50_000;
+const STEPS_IN_ALL: u64 = 100_000;
+const FEW_STEPS: u64 = 800;
+/// How deep the learner goes before it leaves a type to be learned when it turns up.
+const MAX_DEPTH: usize = 100;
+/// How many recursive types are learned a second time, with what the first time found.
+const MAX_SECOND_PASSES: u32 = 32;
+
+/// How many values of what a newtype holds it must accept, to be taken as checking nothing itself.
+const NEWTYPE_DRAWS: u64 = 2;
+
+/// Something that is learned once, however often it turns up.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum InferenceKey {
+    Type(TypeId),
+    /// A visitor's value, and the name that serde gives it.
+    Named(TypeId, &'static str),
+    /// A hidden type, by what its visitors expect.
+    Buffered(String),
+}
+
+struct Inferrer {
+    c: Composer,
+    /// The plans found, among the nodes that trials were made of.
+    nodes: Vec<PlanNode>,
+    subjects: HashMap<InferenceKey, PlanId>,
+    keys: HashMap<&'static str, &'static SerdeName>,
+    /// The nodes that stand for a struct or enum.
+    named: Vec<PlanId>,
+    /// The nodes that have no value yet, but may get one.
+    waiting: Vec<PlanId>,
+    /// The pending nodes that were met inside themselves.
+    reentered: Vec<PlanId>,
+    /// How often a search could not go on for want of a pending value, and the subjects that this cut short.
+    stalls: u32,
+    stalled: Vec<InferenceKey>,
+    second_passes: u32,
+    /// The nodes of types that take any value.
+    accepts_anything: Vec<PlanId>,
+    /// The records that lack only values which configuration can give.
+    needs_configuration: Vec<PlanId>,
+    /// The nodes of the tags of internally tagged enums.
+    tags: Vec<PlanId>,
+    /// The records whose optional fields are still to be found.
+    queued: Vec<QueuedRecord>,
+    /// The hole of the place that the nodes are set up for.
+    linked: Option<PlanId>,
+    steps: u64,
+    /// The step past which each further type gets only a few.
+    limit: u64,
+    /// The steps left for the type under study.
+    steps_left: u64,
+    depth: usize,
+    panics: bool,
+}
+
+pub(super) fn type_plan(de_type: &'static DeType, show: Option<DebugFn>, c: &Composer) -> TypePlan {
+    let origin = Origin::new(0, Config::default(), c.state().origin.test.clone());
+    let mut inferrer = Inferrer {
+        c: Composer::root(State::new(origin)),
+        nodes: Vec::new(),
+        subjects: HashMap::new(),
+        keys: HashMap::new(),
+        named: Vec::new(),
+        waiting: Vec::new(),
+        reentered: Vec::new(),
+        stalls: 0,
+        stalled: Vec::new(),
+        second_passes: 0,
+        accepts_anything: Vec::new(),
+        needs_configuration: Vec::new(),
+        tags: Vec::new(),
+        queued: Vec::new(),
+        linked: None,
+        steps: 0,
+        limit: STEPS_IN_ALL,
+        steps_left: 0,
+        depth: 0,
+        panics: false,
+    };
+    let root = inferrer.infer_type(de_type);
+    inferrer.add_optional_fields(root, show);
+    inferrer.type_plan(root)
+}
+
+/// The items in their order, without repeats.
+fn unique<T: Copy + Eq + Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.filter(|item| seen.insert(*item)).collect()
+}
+
+impl Inferrer {
+    fn infer_type(&mut self, de_type: &'static DeType) -> PlanId {
+        let subject = InferenceKey::Type((de_type.info.id)());
+        if let Some(known) = self.known_node(&subject) {
+            return known;
+        }
+        if self.depth > MAX_DEPTH {
+            return self.add(Plan::Unknown);
+        }
+        let outer = self.steps_left;
+        let node = self.infer_once(subject, &mut |inferrer| {
+            inferrer.steps_left = inferrer.limit.saturating_sub(inferrer.steps).clamp(FEW_STEPS, STEPS_PER_TYPE);
+            let position = inferrer.root_position(de_type);
+            inferrer.probe_and_infer(position)
+        });
+        self.steps_left = outer;
+        node
+    }
+
+    fn known_node(&mut self, subject: &InferenceKey) -> Option<PlanId> {
+        let node = *self.subjects.get(subject)?;
+        if matches!(self.nodes[node].plan, Plan::Pending) {
+            self.reentered.push(node);
+        }
+        Some(node)
+    }
+
+    /// Learns a subject, which may turn up inside itself meanwhile.
+    fn infer_once(&mut self, subject: InferenceKey, infer: &mut dyn FnMut(&mut Inferrer) -> PlanId) -> PlanId {
+        let node = self.add(Plan::Pending);
+        self.subjects.insert(subject.clone(), node);
+        if !matches!(subject, InferenceKey::Type(_)) {
+            self.named.push(node);
+        }
+        let (stalls, stalled) = (self.stalls, self.stalled.len());
+        self.depth += 1;
+        let found = infer(self);
+        self.set_plan(node, found);
+        if self.stalls > stalls {
+            let can_do_better = self.reentered.contains(&node) && self.nodes[node].has_value();
+            if can_do_better && self.second_passes < MAX_SECOND_PASSES {
+                self.second_passes += 1;
+                for subject in self.stalled.split_off(stalled) {
+                    self.subjects.remove(&subject);
+                }
+                self.stalls = stalls;
+                let better = infer(self);
+                if self.nodes[better].has_value() && self.resolved(better) != self.resolved(node) {
+                    self.set_plan(node, better);
+                }
+            } else {
+                self.stalled.push(subject);
+            }
+        }
+        self.depth -= 1;
+        node
+    }
+
+    /// Learns what goes in a place.
+    fn probe_and_infer(&mut self, mut position: TrialPosition) -> PlanId {
+        self.probe(&mut position);
+        self.infer_probed(&position)
+    }
+
+    /// Learns what goes in a place that has been probed.
+    fn infer_probed(&mut self, position: &TrialPosition) -> PlanId {
+        match position.baseline.observed {
+            Some(Observation::Type(de_type)) => {
+                let node = self.infer_type(de_type);
+                // A record may collect values of any kind only to read them again.
+                match position.in_record && self.accepts_anything.contains(&self.resolved(node)) {
+                    true => self.infer_reread(position),
+                    false => node,
+                }
+            }
+            Some(Observation::Visitor(request, info)) => self.infer_requested(position, request, info),
+            None if position.baseline.ok => self.add_scalar(Scalar::Unit),
+            None if position.baseline.blocked => self.add(Plan::Unknown),
+            None => self.add_rejected(Plan::Unknown, &position.baseline.message),
+        }
+    }
+
+    fn infer_requested(
+        &mut self,
+        position: &TrialPosition,
+        request: VisitorRequest,
+        info: &'static DeTypeInfo,
+    ) -> PlanId {
+        let id = (info.id)();
+        let name = if let VisitorRequest::Struct(name, _) = request { name } else { "" };
+        if let Some(native) = scalar::native(id, name) {
+            return self.add_scalar(native);
+        }
+        match request {
+            VisitorRequest::Any => self.infer_buffered(position),
+            VisitorRequest::Ignored | VisitorRequest::Unit => self.add_scalar(Scalar::Unit),
+            VisitorRequest::Bool => self.infer_bool(position),
+            VisitorRequest::Integer(width) => self.infer_integer(position, width.of_value(id)),
+            VisitorRequest::Float => self.infer_float(position),
+            VisitorRequest::Char => self.infer_char(position),
+            VisitorRequest::Text => self.infer_text(position),
+            VisitorRequest::Identifier => self.infer_tag(position),
+            VisitorRequest::Bytes => self.infer_bytes(position),
+            VisitorRequest::Option => self.infer_option(position),
+            VisitorRequest::Newtype(name) => {
+                self.reuse_or_infer(position, InferenceKey::Named(id, name), &mut |this| {
+                    this.infer_newtype(position, name)
+                })
+            }
+            VisitorRequest::Seq => self.infer_list(position, Some(id)),
+            VisitorRequest::Tuple(len) => self.infer_tuple(position, Some(len)),
+            VisitorRequest::Map => self.infer_map_or_struct(position),
+            VisitorRequest::Struct("", fields) => self.infer_struct(position, fields),
+            VisitorRequest::Struct(name, fields) => {
+                self.reuse_or_infer(position, InferenceKey::Named(id, name), &mut |this| {
+                    this.infer_struct(position, fields)
+                })
+            }
+            VisitorRequest::Enum(name, names) => {
+                self.reuse_or_infer(position, InferenceKey::Named(id, name), &mut |this| {
+                    this.infer_enum(position, names)
+                })
+            }
+        }
+    }
+
+    /// What is known of `subject` if that works here too. What is around it may accept less.
+    fn reuse_or_infer(
+        &mut self,
+        position: &TrialPosition,
+        subject: InferenceKey,
+        infer: &mut dyn FnMut(&mut Inferrer) -> PlanId,
+    ) -> PlanId {
+        match self.known_node(&subject) {
+            Some(known) if self.rejection(known).is_none() && self.fits(position, known, 1, 0) => known,
+            _ => self.infer_once(subject, infer),
+        }
+    }
+
+    fn infer_option(&mut self, position: &TrialPosition) -> PlanId {
+        let inside = self.within(position, &|inner| Plan::Option { inner, required: true });
+        let inner = self.probe_and_infer(inside);
+        let required = !self.passes(position, Plan::Scalar(Scalar::Unit));
+        self.add(Plan::Option { inner, required })
+    }
+
+    fn infer_newtype(&mut self, position: &TrialPosition, name: &'static str) -> PlanId {
+        if name.ends_with("RawValue") {
+            // serde_json passes raw text as a map of one entry, and does not check that it is JSON.
+            let json = self.add_scalar(Scalar::Text(DIGITS));
+            let record = Plan::record(&[self.entry(name, json)]);
+            if self.passes(position, record.clone()) {
+                return self.add(record);
+            }
+        }
+        let mut wrapped = self.within(position, &Plan::Wrapper);
+        self.probe(&mut wrapped);
+        if let Some(de_type) = wrapped.baseline.seen_type() {
+            let inner = self.infer_type(de_type);
+            let wrapper = self.add(Plan::Wrapper(inner));
+            if (0..NEWTYPE_DRAWS).all(|draw| self.fits(position, wrapper, 0, draw)) {
+                return wrapper;
+            }
+        }
+        let inside = self.within(position, &Plan::Newtype);
+        let inner = self.probe_and_infer(inside);
+        self.add(Plan::Newtype(inner))
+    }
+
+    fn key(&mut self, text: &'static str) -> &'static SerdeName {
+        self.keys.entry(text).or_insert_with(|| SerdeName::leak(text))
+    }
+
+    fn add_scalar(&mut self, scalar: Scalar) -> PlanId {
+        self.add(Plan::Scalar(scalar))
+    }
+
+    /// A best guess, which no trial accepted.
+    fn add_rejected(&mut self, plan: Plan, message: &str) -> PlanId {
+        let rejection = Some(Box::new(Rejection { message: message.to_owned(), hidden_path: None }));
+        self.nodes.push(PlanNode { rejection, ..PlanNode::new(plan, NO_VALUE) });
+        self.nodes.len() - 1
+    }
+
+    fn add_refused(&mut self, plan: Plan, position: &TrialPosition, result: &TrialResult) -> PlanId {
+        self.add_rejected(plan, &position.error_text(result))
+    }
+}

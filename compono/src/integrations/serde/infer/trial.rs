@@ -1,0 +1,246 @@
+//! Trials. A visitor is used up by one call, so each trial starts from the nearest type that can be
+//! deserialized again, with an input that leads to the place under study.
+
+use std::rc::Rc;
+
+use super::{Inferrer, unique};
+use crate::engine::name::Name;
+use crate::engine::panics;
+use crate::engine::seed::hash;
+use crate::integrations::serde::de_error::{self, ErrorHint};
+use crate::integrations::serde::generate::{
+    DeType, Generation, Observation, TrialResult, ValueDeserializer, VisitorRequest,
+};
+use crate::integrations::serde::plan::{FieldPlan, Plan, PlanId, PlanNode, SerdeName};
+
+/// As long as a string's prefix gets, so that a limit on length is met while learning.
+pub(super) const SAMPLE_NAME: &Name = &Name::new("sample_field");
+/// What a trial costs, in steps, before its first and for each error.
+const STEPS_PER_TRIAL: u64 = 4;
+const STEPS_PER_HINT: u64 = 1;
+const STEPS_PER_PANIC: u64 = 100;
+
+/// A hole in an input.
+#[derive(Clone)]
+pub(super) struct TrialPosition {
+    de_type: &'static DeType,
+    /// Each hole further out, with the node in it that leads on.
+    links: Vec<(PlanId, PlanId)>,
+    hole: PlanId,
+    /// A hole further out, and a record for it that gives the field twice. A struct complains of that only
+    /// once it has accepted the first, whatever else is missing.
+    duplicate: Option<(PlanId, PlanId)>,
+    pub(super) in_record: bool,
+    pub(super) in_tuple: bool,
+    /// The input is first read into a JSON-like value, and then from there.
+    pub(super) reread: bool,
+    /// The field that a struct's own check complains of. Its complaining of another is progress.
+    pub(super) blamed: Option<&'static str>,
+    /// The outcome with a spy in the hole.
+    pub(super) baseline: Rc<TrialResult>,
+}
+
+impl TrialResult {
+    /// The clues that `before` does not have, or has fewer of.
+    pub(super) fn since<'a>(&'a self, before: &TrialResult) -> Vec<&'a ErrorHint> {
+        let mut old: Vec<&ErrorHint> = before.hints.iter().collect();
+        let mut new = Vec::new();
+        for hint in &self.hints {
+            match old.iter().position(|known| *known == hint) {
+                Some(at) => _ = old.swap_remove(at),
+                None => new.push(hint),
+            }
+        }
+        new
+    }
+
+    /// What the visitors that refused bait expect.
+    pub(super) fn expectations(&self) -> Vec<&str> {
+        unique(
+            self.hints.iter().filter_map(|hint| if let ErrorHint::Expects(what) = hint { Some(&**what) } else { None }),
+        )
+    }
+
+    /// The type that was asked for by name, if one was.
+    pub(super) fn seen_type(&self) -> Option<&'static DeType> {
+        if let Some(Observation::Type(de_type)) = self.observed { Some(de_type) } else { None }
+    }
+
+    /// What the visitor asked for, if no type was asked for by name.
+    pub(super) fn seen_request(&self) -> Option<VisitorRequest> {
+        if let Some(Observation::Visitor(request, _)) = self.observed { Some(request) } else { None }
+    }
+}
+
+pub(super) fn mentions(message: &str, name: &str) -> bool {
+    let message = message.to_lowercase();
+    message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+}
+
+impl TrialPosition {
+    pub(super) fn depth(&self) -> usize {
+        self.links.len()
+    }
+
+    /// Whether what was in the hole is known to have been accepted.
+    pub(super) fn accepts(&self, result: &TrialResult) -> bool {
+        let baseline = &*self.baseline;
+        // Where even bait is let through, a value that is accepted draws fewer complaints.
+        let is_better =
+            || !baseline.ok || result.hints.len() < baseline.hints.len() || baseline.expectations().is_empty();
+        result.ok && is_better()
+            || self.duplicate.is_some()
+                && result.since(baseline).iter().any(|hint| matches!(hint, ErrorHint::Duplicate(_)))
+    }
+
+    /// As `accepts`, for a value that is complete in itself, so that what is found wanting comes after it.
+    pub(super) fn passes(&self, result: &TrialResult) -> bool {
+        let went_on = |hint: &&ErrorHint| match hint {
+            ErrorHint::Missing(_) => self.in_record,
+            ErrorHint::Length(len) => self.in_tuple && *len > 0,
+            _ => false,
+        };
+        let blames_another =
+            |name| result.keys_given.is_none() && !result.hints.is_empty() && !mentions(&result.message, name);
+        self.accepts(result)
+            || self.blamed.is_some_and(blames_another)
+            || (self.in_record || self.in_tuple) && result.since(&self.baseline).iter().any(went_on)
+    }
+
+    /// The error about what was in the hole, even if an untagged enum swallowed it.
+    pub(super) fn error_text(&self, result: &TrialResult) -> String {
+        let mut texts = result.since(&self.baseline).into_iter().filter_map(|hint| match hint {
+            ErrorHint::Other(text) => Some(text),
+            _ => None,
+        });
+        let specific = texts.clone().find(|text| !text.starts_with("invalid type"));
+        specific.or(texts.next()).unwrap_or(&result.message).clone()
+    }
+}
+
+impl Inferrer {
+    /// A node that is only ever part of a trial's input.
+    fn add_trial_node(&mut self, plan: Plan) -> PlanId {
+        self.nodes.push(PlanNode::new(plan, 0));
+        self.nodes.len() - 1
+    }
+
+    pub(super) fn root_position(&mut self, de_type: &'static DeType) -> TrialPosition {
+        let (hole, baseline) = (self.add_trial_node(Plan::Invalid), Rc::default());
+        TrialPosition {
+            de_type,
+            links: Vec::new(),
+            hole,
+            duplicate: None,
+            in_record: false,
+            in_tuple: false,
+            reread: false,
+            blamed: None,
+            baseline,
+        }
+    }
+
+    /// The place inside what `around` builds.
+    pub(super) fn within(&mut self, position: &TrialPosition, around: &dyn Fn(PlanId) -> Plan) -> TrialPosition {
+        let mut inside = position.clone();
+        inside.hole = self.add_trial_node(Plan::Invalid);
+        inside.links.push((position.hole, self.add_trial_node(around(inside.hole))));
+        inside
+    }
+
+    /// The place of a field that comes after `others`.
+    pub(super) fn field_position(
+        &mut self,
+        position: &TrialPosition,
+        others: &[FieldPlan],
+        key: &'static SerdeName,
+    ) -> TrialPosition {
+        let record = |value, times| {
+            let entry = FieldPlan { key, value, required: true };
+            Plan::Record { entries: [others, &[entry, entry][..times]].concat().into(), rest: None }
+        };
+        let mut field = self.within(position, &|value| record(value, 1));
+        field.duplicate = Some((position.hole, self.add_trial_node(record(field.hole, 2))));
+        (field.in_record, field.in_tuple) = (true, false);
+        field
+    }
+
+    pub(super) fn entry(&mut self, name: &'static str, value: PlanId) -> FieldPlan {
+        FieldPlan { key: self.key(name), value, required: true }
+    }
+
+    /// Finds out what is asked of a place, and keeps that as its baseline.
+    pub(super) fn probe(&mut self, position: &mut TrialPosition) {
+        match position.reread {
+            true => self.probe_reread(position),
+            false => position.baseline = Rc::new(self.run_trial(position, Plan::Observe { skip_type: false }, 0, 0)),
+        }
+    }
+
+    /// Tries the smallest value of `plan`.
+    pub(super) fn attempt(&mut self, position: &TrialPosition, plan: Plan) -> TrialResult {
+        self.attempt_with(position, plan, 0, 0)
+    }
+
+    pub(super) fn attempt_with(
+        &mut self,
+        position: &TrialPosition,
+        plan: Plan,
+        optional_depth: u8,
+        draw: u64,
+    ) -> TrialResult {
+        if self.steps_left == 0 {
+            return TrialResult {
+                message: "the work allowed for learning it ran out".to_owned(),
+                ..TrialResult::default()
+            };
+        }
+        self.run_trial(position, plan, optional_depth, draw)
+    }
+
+    pub(super) fn passes(&mut self, position: &TrialPosition, plan: Plan) -> bool {
+        position.passes(&self.attempt(position, plan))
+    }
+
+    /// Whether nothing speaks against `node` here, with this many levels of what is optional filled.
+    pub(super) fn fits(&mut self, position: &TrialPosition, node: PlanId, optional_depth: u8, draw: u64) -> bool {
+        !self.nodes[node].has_value() || {
+            let result = self.attempt_with(position, Plan::Same(node), optional_depth, draw);
+            result.blocked || position.passes(&result)
+        }
+    }
+
+    pub(super) fn run_trial(
+        &mut self,
+        position: &TrialPosition,
+        plan: Plan,
+        optional_depth: u8,
+        draw: u64,
+    ) -> TrialResult {
+        if self.linked.replace(position.hole) != Some(position.hole) {
+            for (hole, node) in position.links.iter().chain(&position.duplicate) {
+                self.nodes[*hole].plan = Plan::Same(*node);
+            }
+        }
+        self.nodes[position.hole].plan = plan;
+        let root = position.links.first().map_or(position.hole, |link| link.0);
+        let generation = Generation::for_trial();
+        let mut de = ValueDeserializer::new(&generation, &self.c, &self.nodes, root).named(SAMPLE_NAME);
+        (de.key, de.optional_depth) = (hash::nth(0, draw), optional_depth);
+        let mut result = Ok(Ok(()));
+        let hints = de_error::collect_hints(&mut || result = panics::quietly(|| (position.de_type.deserialize)(de)));
+
+        let mut steps = generation.steps.get() + STEPS_PER_TRIAL + STEPS_PER_HINT * hints.len() as u64;
+        let (ok, message) = match result {
+            Ok(Ok(())) => (true, String::new()),
+            Ok(Err(error)) => (false, error.0.message),
+            Err(payload) => {
+                (self.panics, steps) = (true, steps + STEPS_PER_PANIC);
+                (false, format!("it panicked: {}", panics::message(&payload)))
+            }
+        };
+        self.steps += steps;
+        self.steps_left = self.steps_left.saturating_sub(steps);
+        TrialResult { ok, message, hints, ..generation.trial.unwrap_or_default().into_inner() }
+    }
+}
