@@ -3,16 +3,14 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 
 use crate::runtime::Runtime;
 use crate::syntax::{bare, first_span, spelling};
 
 /// `__describe!($crate, Type)`.
-pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let parse = |input: ParseStream<'_>| Ok((Runtime::parse_leading(input)?, input.parse::<Type>()?));
-    let (runtime, ty) = parse.parse2(input)?;
-    let (prelude, description) = (runtime.prelude(), describe(&ty));
+pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let (prelude, description) = (Runtime::parse_leading(input)?.prelude(), describe(&input.parse()?));
     Ok(quote!({ #prelude #description }))
 }
 
@@ -28,11 +26,8 @@ pub(crate) fn describe(ty: &Type) -> TokenStream {
 pub(crate) fn describe_holding(ty: &Type, parts: &[&Type]) -> TokenStream {
     let routes = routes(ty, parts, false);
     // In a `const` block, the routes that are not taken are never compiled.
-    if is_primitive(ty, parts) || parts.is_empty() && !cfg!(feature = "serde") {
-        routes
-    } else {
-        quote!(const { #routes })
-    }
+    let needs_no_block = is_primitive(ty, parts) || parts.is_empty() && !cfg!(feature = "serde");
+    if needs_no_block { routes } else { quote!(const { #routes }) }
 }
 
 /// As [`describe`], for use inside a `const` item. That needs no `const` blocks, each of which slows the build.
@@ -81,33 +76,12 @@ pub(crate) fn is_primitive(ty: &Type, its_parts: &[&Type]) -> bool {
     if !its_parts.is_empty() {
         return its_parts.iter().all(|part| is_primitive(part, &parts(part)));
     }
-    match bare(ty) {
-        Type::Tuple(_) => true,
-        Type::Path(path) => path.path.get_ident().is_some_and(|ident| {
-            matches!(
-                ident.to_string().as_str(),
-                "String"
-                    | "str"
-                    | "bool"
-                    | "char"
-                    | "f32"
-                    | "f64"
-                    | "usize"
-                    | "isize"
-                    | "u8"
-                    | "i8"
-                    | "u16"
-                    | "i16"
-                    | "u32"
-                    | "i32"
-                    | "u64"
-                    | "i64"
-                    | "u128"
-                    | "i128"
-            )
-        }),
-        _ => false,
-    }
+    let name = match bare(ty) {
+        Type::Path(path) if let Some(ident) = path.path.get_ident() => ident.to_string(),
+        other => return matches!(other, Type::Tuple(_)),
+    };
+    let is_integer = matches!(name.strip_prefix(['u', 'i']), Some("8" | "16" | "32" | "64" | "128" | "size"));
+    is_integer || matches!(name.as_str(), "String" | "str" | "bool" | "char" | "f32" | "f64")
 }
 
 /// What `ty` composes, if it is spelled like a std container of sized types.
@@ -176,10 +150,7 @@ impl Supply {
         let (span, mutable) = (first_span(target), reference.mutability.is_some());
         let owner = match (target, name.as_deref()) {
             (_, Some("Composer")) => return Supply::Composer,
-            (Type::Slice(slice), _) => {
-                let item = &slice.elem;
-                quote_spanned!(span=> ::std::vec::Vec<#item>)
-            }
+            (Type::Slice(syn::TypeSlice { elem, .. }), _) => quote_spanned!(span=> ::std::vec::Vec<#elem>),
             (Type::TraitObject(_), _) => quote_spanned!(span=> ::std::boxed::Box<#target>),
             (_, Some("str")) => quote_spanned!(span=> ::std::string::String),
             // By trait, since a user's own `Path` is its own owner.
@@ -202,11 +173,7 @@ impl Supply {
     pub(crate) fn lend(&self, ty: &Type, value: &dyn ToTokens) -> TokenStream {
         let Supply::Borrowed { mutable, .. } = self else { return value.to_token_stream() };
         let mutability = mutable.then(|| quote!(mut));
-        match bare(ty) {
-            Type::Reference(reference) if matches!(bare(&reference.elem), Type::TraitObject(_)) => {
-                quote!(&#mutability *#value)
-            }
-            _ => quote!(&#mutability #value),
-        }
+        let is_boxed = matches!(bare(ty), Type::Reference(to) if matches!(bare(&to.elem), Type::TraitObject(_)));
+        if is_boxed { quote!(&#mutability *#value) } else { quote!(&#mutability #value) }
     }
 }

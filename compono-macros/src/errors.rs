@@ -1,7 +1,5 @@
 //! Collects every mistake, so that one build reports them all.
 
-use std::fmt::Display;
-
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -9,8 +7,8 @@ use quote::ToTokens;
 pub(crate) struct Errors(TokenStream);
 
 impl Errors {
-    pub(crate) fn add(&mut self, at: &dyn ToTokens, message: impl Display) {
-        self.keep(error::<()>(at, message));
+    pub(crate) fn add(&mut self, at: &dyn ToTokens, message: impl AsRef<str>) {
+        self.0.extend(syn::Error::new_spanned(at, message.as_ref()).into_compile_error());
     }
 
     pub(crate) fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
@@ -23,10 +21,6 @@ impl Errors {
     }
 }
 
-pub(crate) fn or_report(result: syn::Result<TokenStream>) -> TokenStream {
-    result.unwrap_or_else(|error| error.to_compile_error())
-}
-
-pub(crate) fn error<T>(at: &dyn ToTokens, message: impl Display) -> syn::Result<T> {
-    Err(syn::Error::new_spanned(at, message))
+pub(crate) fn error<T>(at: &dyn ToTokens, message: impl AsRef<str>) -> syn::Result<T> {
+    Err(syn::Error::new_spanned(at, message.as_ref()))
 }

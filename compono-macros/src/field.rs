@@ -2,22 +2,18 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::{Member, Token, Type};
 
 use crate::runtime::Runtime;
 use crate::syntax::{spelling, unraw};
 
-pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let parse = |input: ParseStream<'_>| {
-        let (runtime, owner) = (Runtime::parse_leading(input)?, input.parse::<Type>()?);
-        let member = input.parse::<Token![.]>().and_then(|_| input.parse::<Member>());
-        match member {
-            Ok(member) if input.is_empty() => Ok((runtime, owner, member)),
-            _ => Err(input.error("name one field of one type: `field!(Customer.email)`")),
-        }
+pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let (Runtime(runtime), owner) = (Runtime::parse_leading(input)?, input.parse::<Type>()?);
+    let member = match input.parse::<Token![.]>().and_then(|_| input.parse::<Member>()) {
+        Ok(member) if input.is_empty() => member,
+        _ => return Err(input.error("name one field of one type: `field!(Customer.email)`")),
     };
-    let (Runtime(runtime), owner, member) = parse.parse2(input)?;
     let name = member_name(&member);
     let label = format!("{}.{name}", spelling(&owner).map(|(name, _)| name).unwrap_or_default());
     // A pattern, unlike `owner.name`, cannot find the field of another type through `Deref`.

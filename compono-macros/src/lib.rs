@@ -3,6 +3,8 @@
 // Every user compiles this crate, unoptimised, before anything else can build. A chain of iterator adapters costs
 // many times the build time of the loop that it stands for, so loops are preferred here.
 
+#![allow(missing_docs)]
+
 mod compose;
 mod construct;
 mod derive;
@@ -15,20 +17,18 @@ mod runtime;
 mod syntax;
 
 use proc_macro::TokenStream;
+use syn::parse::{ParseStream, Parser};
 
-#[allow(missing_docs)]
 #[proc_macro_derive(Compose, attributes(compono))]
 pub fn derive_compose(item: TokenStream) -> TokenStream {
     derive::expand(item.into()).into()
 }
 
-#[allow(missing_docs)]
 #[proc_macro_attribute]
 pub fn compose(options: TokenStream, item: TokenStream) -> TokenStream {
     compose::expand(options.into(), item.into()).into()
 }
 
-#[allow(missing_docs)]
 #[proc_macro_attribute]
 pub fn double(options: TokenStream, item: TokenStream) -> TokenStream {
     double::expand(options.into(), item.into()).into()
@@ -37,23 +37,30 @@ pub fn double(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn __supertrait(input: TokenStream) -> TokenStream {
-    errors::or_report(double::supertraits::expand(input.into())).into()
+    expand_with(double::supertraits::expand, input)
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn __construct(input: TokenStream) -> TokenStream {
-    errors::or_report(construct::expand(input.into())).into()
+    expand_with(construct::expand, input)
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn __describe(input: TokenStream) -> TokenStream {
-    errors::or_report(describe::expand(input.into())).into()
+    expand_with(describe::expand, input)
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn __field(input: TokenStream) -> TokenStream {
-    errors::or_report(field::expand(input.into())).into()
+    expand_with(field::expand, input)
+}
+
+fn expand_with(
+    expand: fn(ParseStream<'_>) -> syn::Result<proc_macro2::TokenStream>,
+    input: TokenStream,
+) -> TokenStream {
+    expand.parse(input).unwrap_or_else(syn::Error::into_compile_error).into()
 }

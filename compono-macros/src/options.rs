@@ -1,19 +1,30 @@
 //! The comma-separated options of an attribute.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 use syn::ext::IdentExt;
-use syn::parse::ParseStream;
+use syn::parse::{ParseStream, Parser};
 use syn::{Path, Token};
 
 use crate::errors::{Errors, error};
 use crate::runtime::Runtime;
 
-/// Reads options, leaving the value of each to `read`. Unknown and repeated names are errors.
+/// Reads the value of an option, given the option's name as a token and as text.
+pub(crate) type ValueReader<'a> = dyn FnMut(&Ident, &str, ParseStream<'_>) -> syn::Result<()> + 'a;
+
+/// As [`parse`], for a whole token stream. A syntax error is added to `errors` too.
+pub(crate) fn parse_all(tokens: TokenStream, known: &[&str], errors: &mut Errors, read: &mut ValueReader<'_>) {
+    if !tokens.is_empty() {
+        let result = (|input: ParseStream<'_>| parse(input, known, errors, read)).parse2(tokens);
+        errors.keep(result);
+    }
+}
+
+/// Parses options, and calls `read` for the value of each. Unknown and repeated names are errors.
 pub(crate) fn parse(
     input: ParseStream<'_>,
     known: &[&str],
     errors: &mut Errors,
-    read: &mut dyn FnMut(&Ident, &str, ParseStream<'_>) -> syn::Result<()>,
+    read: &mut ValueReader<'_>,
 ) -> syn::Result<()> {
     /// Options that add up.
     const REPEATABLE: [&str; 3] = ["tag", "as", "const"];
@@ -48,12 +59,10 @@ pub(crate) fn value<T: syn::parse::Parse>(option: &Ident, input: ParseStream<'_>
     input.parse()
 }
 
-/// Checks that an option has no value.
-pub(crate) fn flag(option: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
-    match input.is_empty() || input.peek(Token![,]) {
-        true => Ok(()),
-        false => error(option, format!("`{option}` takes no value; write it alone")),
-    }
+/// Reads an option that has no value, and so is `true`.
+pub(crate) fn flag(option: &Ident, input: ParseStream<'_>) -> syn::Result<bool> {
+    let is_alone = input.is_empty() || input.peek(Token![,]);
+    if is_alone { Ok(true) } else { error(option, format!("`{option}` takes no value; write it alone")) }
 }
 
 /// Reads the value of `crate = path`.

@@ -7,7 +7,7 @@ use super::Test;
 use super::parameter::{Parameter, Set, Source};
 use crate::describe::{Supply, describe, describe_provided};
 use crate::runtime::{local, local_at};
-use crate::syntax::{bare, first_span, mentions, spelling, unraw};
+use crate::syntax::{self, bare, copy_attributes, first_span, mentions, spelling, unraw};
 
 /// In order: the row, the profile, shared values declared, fixtures, shared values, and the rest.
 pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
@@ -17,7 +17,7 @@ pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
         Arranger { test, run, is_configured, bound: vec![false; test.parameters.len()], code: TokenStream::new() };
     arranger.row();
     if let Some(profile) = &test.options.profile {
-        let value = if profile.is_closure() { quote!(__profile(#profile)) } else { profile.to_token_stream() };
+        let value = if syntax::is_closure(profile) { quote!(__profile(#profile)) } else { profile.to_token_stream() };
         arranger.code.extend(quote_spanned!(first_span(profile)=> #run.profile(#value);));
     }
     let mut ranks = Vec::new();
@@ -41,8 +41,7 @@ pub(super) fn statements(test: &Test, run: &Ident) -> TokenStream {
 }
 
 pub(super) fn case_types(test: &Test) -> TokenStream {
-    let types =
-        test.parameters.iter().filter(|parameter| parameter.source == Source::Case).map(|parameter| &parameter.ty);
+    let types = test.case_parameters().into_iter().map(|parameter| &parameter.ty);
     quote!((#(#types,)*))
 }
 
@@ -76,7 +75,7 @@ impl Arranger<'_> {
         for case in &test.attributes.cases {
             let values = case.values.iter().enumerate().map(|(position, value)| {
                 let ty = &parameters[position].1.ty;
-                match value.is_string_literal() {
+                match syntax::is_string_literal(value) {
                     true => quote_spanned!(first_span(value)=> __Argument::<#ty>::into_argument(#value)),
                     false => value.to_token_stream(),
                 }
@@ -151,7 +150,7 @@ impl Arranger<'_> {
             declared.extend(quote!(.__awaited()));
         } else if !parameter.sets.is_empty() {
             let assignments = assignments(parameter, &value);
-            declared.extend(quote!(.with(|#value| { #(#assignments)* })));
+            declared.extend(quote!(.with(|#value| { #assignments })));
         }
         self.statement(parameter, &quote!(let #share = #declared;));
         if cfg!(feature = "serde") {
@@ -169,12 +168,13 @@ impl Arranger<'_> {
         let composed_type = parameter.supply.composed(written_type);
         let description =
             || if self.is_configured { describe(composed_type) } else { describe_provided(composed_type) };
+        // Most parameters take this path, which makes, shows and binds the value in one statement.
         if let (Source::Composed, Supply::Value, None, []) =
             (parameter.source, &parameter.supply, &parameter.sharing, &*parameter.sets)
         {
             let description = description();
-            return self
-                .assign(parameter, &quote!(#run.__parameter(#name, #description, __Probe::<#written_type>::DEBUG)));
+            let value = quote!(#run.__parameter(#name, #description, __Probe::<#written_type>::DEBUG));
+            return self.assign(parameter, &value);
         }
         let (share, ty) = (hidden("share", at, parameter), Self::owner_type(parameter));
         let is_lazy = parameter.sharing.is_some() && self.is_lazy(at);
@@ -187,7 +187,7 @@ impl Arranger<'_> {
             (Source::Fixture, _) => {
                 let fixture = parameter.fixture_type();
                 let arguments = quote!(::<#fixture>(__Probe::<#fixture>::PORTABLE));
-                match self.test.signature.asyncness() {
+                match self.test.signature.asyncness {
                     Some(_) => quote_spanned!(share.span()=> #run.__fixture #arguments.await),
                     None => quote_spanned!(share.span()=> #run.__blocking_fixture #arguments),
                 }
@@ -201,21 +201,18 @@ impl Arranger<'_> {
             }
         };
         // Under its own name where `#[set]` reads the value that it changes.
-        let owner = parameter
-            .ident()
-            .filter(|_| self.reads(at).contains(&at))
-            .cloned()
-            .unwrap_or_else(|| hidden("owner", at, parameter));
-        let sets = if is_lazy { Vec::new() } else { assignments(parameter, &owner) };
+        let own_name = parameter.ident().filter(|_| self.reads(at).contains(&at));
+        let owner = own_name.cloned().unwrap_or_else(|| hidden("owner", at, parameter));
+        let sets = if is_lazy { TokenStream::new() } else { assignments(parameter, &owner) };
         let mutable = (!sets.is_empty() || matches!(parameter.supply, Supply::Borrowed { mutable: true, .. }))
             .then(|| quote!(mut));
-        let give =
-            (parameter.sharing.is_some() && !is_lazy).then(|| quote!(let #mutable #owner = #share.give(#owner);));
         self.statement(parameter, &quote!(let #mutable #owner: #ty = #made;));
         if !sets.is_empty() {
-            self.statement(parameter, &quote!({ #(#sets)* }));
+            self.statement(parameter, &quote!({ #sets }));
         }
-        give.into_iter().for_each(|give| self.statement(parameter, &give));
+        if parameter.sharing.is_some() && !is_lazy {
+            self.statement(parameter, &quote!(let #mutable #owner = #share.give(#owner);));
+        }
         let argument = match parameter.source {
             Source::Fixture if matches!(bare(written_type), syn::Type::Reference(_)) => quote!(&#owner),
             Source::Fixture => owner.to_token_stream(),
@@ -233,8 +230,8 @@ impl Arranger<'_> {
     }
 
     fn assign(&mut self, parameter: &Parameter, value: &dyn ToTokens) {
-        let (attributes, pattern, ty) = (&parameter.written.attributes, &parameter.written.pattern, &parameter.ty);
-        self.code.extend(quote!(#(#attributes)* let #(#pattern)*: #ty = #value;));
+        let Parameter { attributes, pattern, ty, .. } = parameter;
+        self.code.extend(quote!(#(#attributes)* let #pattern: #ty = #value;));
         // These do their work by being declared.
         if (parameter.sharing.is_some() || parameter.source == Source::Fixture)
             && let Some(ident) = parameter.ident().filter(|ident| !unraw(ident).starts_with('_'))
@@ -245,27 +242,26 @@ impl Arranger<'_> {
 
     /// Adds a statement that exists only where its parameter does.
     fn statement(&mut self, parameter: &Parameter, statement: &TokenStream) {
-        let conditions = parameter.written.conditions();
+        let conditions = copy_attributes(&parameter.attributes, &["cfg"]);
         self.code.extend(quote!(#conditions #statement));
     }
 }
 
-fn assignments(parameter: &Parameter, owner: &Ident) -> Vec<TokenStream> {
-    let assign = |set: &Set| {
-        let (place, value) = (&set.place, set.value.lenient());
-        quote!(#owner.#place = #value;)
-    };
-    parameter.sets.iter().map(assign).collect()
+fn assignments(parameter: &Parameter, owner: &Ident) -> TokenStream {
+    let mut statements = TokenStream::new();
+    for Set { place, value } in &parameter.sets {
+        let value = syntax::convert_literal(value);
+        statements.extend(quote!(#owner.#place = #value;));
+    }
+    statements
 }
 
 /// Puts `value` inside the pointers and locks that `ty` is spelled from: `Arc::new(Mutex::new(value))`.
 fn wrapped(ty: &syn::Type, value: &Ident) -> TokenStream {
     match (bare(ty), spelling(ty)) {
         (syn::Type::Path(written), Some((_, arguments))) if arguments.len() == 1 => {
-            let (root, names) =
-                (&written.path.leading_colon, written.path.segments.iter().map(|segment| &segment.ident));
-            let inner = wrapped(arguments[0], value);
-            quote!(#root #(#names::)* new(#inner))
+            let (wrapper, inner) = (syntax::without_arguments(&written.path), wrapped(arguments[0], value));
+            quote!(#wrapper::new(#inner))
         }
         _ => value.to_token_stream(),
     }

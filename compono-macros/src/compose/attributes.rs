@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::parse::ParseStream;
-use syn::{Attribute, Meta, MetaNameValue, Token};
+use syn::{Attribute, Expr, Meta, MetaNameValue, Token};
 
 use super::options::Settings;
 use crate::errors::{Errors, error};
-use crate::syntax::{Expr, attribute_name, first_span};
+use crate::syntax::{comma_list, first_span, last_name};
 
 #[derive(Default)]
 pub(super) struct Attributes {
@@ -41,12 +41,12 @@ fn is_case(attribute: &Attribute) -> bool {
 
 impl Attributes {
     pub(super) fn parse(attributes: Vec<Attribute>, errors: &mut Errors) -> Attributes {
-        let is_rstest = attributes.iter().any(|attribute| attribute_name(attribute) == "rstest");
+        let is_rstest = attributes.iter().any(|attribute| last_name(attribute.path()) == "rstest");
         let case_count = attributes.iter().filter(|attribute| is_case(attribute)).count();
         let mut sorted = Attributes { is_rstest, ..Attributes::default() };
         let mut cases_seen = 0;
         for attribute in attributes {
-            let name = if is_case(&attribute) { "case".to_owned() } else { attribute_name(&attribute) };
+            let name = if is_case(&attribute) { "case".to_owned() } else { last_name(attribute.path()) };
             cases_seen += usize::from(name == "case");
             if !is_rstest && (1..case_count).contains(&cases_seen) && matches!(name.as_str(), "should_panic" | "ignore")
             {
@@ -67,9 +67,7 @@ impl Attributes {
                 _ if is_rstest => sorted.foreign.push(attribute),
                 "case" => {
                     let case = Case::parse(attribute, cases_seen - 1, errors);
-                    if let Some(case) = errors.keep(case) {
-                        sorted.cases.push(case);
-                    }
+                    sorted.cases.extend(errors.keep(case));
                 }
                 "ignore" => sorted.ignore = Some(attribute),
                 "doc" | "cfg" | "allow" | "expect" | "warn" | "deny" | "forbid" => sorted.inert.push(attribute),
@@ -99,7 +97,7 @@ impl Case {
         }
         let given_name = segments.iter().nth(1).map(|segment| segment.ident.clone());
         let (values, settings) = attribute.parse_args_with(|input: ParseStream<'_>| {
-            let values = Expr::parse_list(input)?;
+            let values = comma_list(input)?;
             input.parse::<Option<Token![;]>>()?;
             Ok((values, Settings::parse(input, errors)?))
         })?;

@@ -5,18 +5,16 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Expr;
 
 use super::attributes::Case;
 use super::parameter::Source;
 use super::{Test, arrange};
-use crate::runtime::{Runtime, local};
-use crate::syntax::{Expr, Input, first_span, unraw};
+use crate::runtime::local;
+use crate::syntax::{self, copy_attributes, first_span, signature_with, unraw};
 
 pub(super) fn test(test: &Test) -> TokenStream {
-    let prelude = match &test.options.runtime {
-        Some(runtime) => runtime.prelude(),
-        None => Runtime::default().prelude(),
-    };
+    let prelude = test.options.runtime.prelude();
     if test.attributes.is_rstest {
         return in_place(test, &prelude);
     }
@@ -42,13 +40,12 @@ pub(super) fn test(test: &Test) -> TokenStream {
     let count = cases.len();
     let source = source.map_or(none.clone(), |source| quote!(if #index == #count { #some(#source) } else { #none }));
     let rows_name = Ident::new("rows", name.span());
-    let rows = test.options.rows.as_ref().map(|_| (&rows_name, None));
-    let tests =
-        cases.iter().map(|case| (&case.name, Some(case))).chain(rows).enumerate().map(|(at, (case_name, case))| {
-            let ignore = ignore(test, case);
-            quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { super::#name(#at) })
-        });
-    let lints = inert.iter().filter(|attribute| attribute.path().is_ident("allow"));
+    let mut tests = TokenStream::new();
+    for at in 0..count + usize::from(test.options.rows.is_some()) {
+        let (case_name, ignore) = (cases.get(at).map_or(&rows_name, |case| &case.name), ignore(test, cases.get(at)));
+        tests.extend(quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { super::#name(#at) }));
+    }
+    let lints = copy_attributes(inert, &["allow"]);
     // The values stay in the user's own module, so that their paths mean what they say.
     quote! {
         #[cfg(test)]
@@ -56,8 +53,8 @@ pub(super) fn test(test: &Test) -> TokenStream {
         #nesting
         fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index), #source, #body) }
         #[cfg(test)]
-        #(#lints)*
-        mod #name { #(#tests)* }
+        #lints
+        mod #name { #tests }
     }
 }
 
@@ -67,7 +64,7 @@ fn arranged_body(test: &Test, run: &Ident) -> TokenStream {
 }
 
 fn output_type(test: &Test) -> TokenStream {
-    test.signature.output_type().map_or_else(|| quote!(()), ToTokens::to_token_stream)
+    syntax::return_type(&test.signature).map_or_else(|| quote!(()), ToTokens::to_token_stream)
 }
 
 /// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
@@ -78,12 +75,12 @@ fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
     if foreign.is_empty() {
         return (quote!(fn #name(#run: &__Run) #output { #body }), name.to_token_stream());
     }
-    if signature.asyncness().is_some() {
+    if signature.asyncness.is_some() {
         let output = output_type(test);
         body = quote!(#run.drive::<#output>(async { #body }).await);
     }
     let function = |name: &Ident| {
-        let signature = signature.with(name, &signature.written_inputs(), output);
+        let signature = signature_with(signature, name, &signature.inputs, output);
         quote!(#(#foreign)* #signature { let #run = __Run::__current(); #body })
     };
     let cases = &test.attributes.cases;
@@ -107,7 +104,7 @@ fn description(test: &Test) -> Option<TokenStream> {
     let Test { options, attributes, .. } = test;
     let mut calls = TokenStream::new();
     let has_rows = options.rows.is_some();
-    if !options.settings.is_empty() {
+    if !options.settings.0.is_empty() {
         let settings = options.settings.to_case(&TokenStream::new(), has_rows);
         calls.extend(quote!(.settings(#settings)));
     }
@@ -158,8 +155,8 @@ fn ignore(test: &Test, case: Option<&Case>) -> Option<TokenStream> {
 /// A closure that feeds `rows` to its table.
 fn source(test: &Test, rows: &Expr) -> TokenStream {
     let (table, types) = (local("__table"), arrange::case_types(test));
-    let typed = rows.with_boxed_error();
-    let value = if rows.is_closure() { quote!(#table.with_fixtures(#typed)) } else { typed };
+    let typed = syntax::with_boxed_error(rows);
+    let value = if syntax::is_closure(rows) { quote!(#table.with_fixtures(#typed)) } else { typed };
     // One expression, so that the rows may borrow from its temporaries.
     quote_spanned! {first_span(rows)=>
         (|#table| #table.feed::<#types, _>(__Stage(#value).awaited(#table).tried(#table).iterated(#table))) as fn(&__Table<'_>)
@@ -171,28 +168,24 @@ fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
     let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.foreign);
     let (description, ignore, output, body) =
         (description(test), ignore(test, None), output_type(test), arranged_body(test, &run));
-    let call = match test.signature.asyncness() {
+    let call = match test.signature.asyncness {
         Some(_) => quote!(__run_async_in_place::<#output>(#description, async move |#run| { #body }).await),
         None => quote!(__run_in_place::<#output>(#description, move |#run| { #body })),
     };
-    let signature = test.signature.with(&test.signature.ident, &test.signature.written_inputs(), &TokenStream::new());
+    let signature = signature_with(&test.signature, &test.signature.ident, &test.signature.inputs, &TokenStream::new());
     quote!(#(#attributes)* #ignore #visibility #signature { #prelude #call })
 }
 
 /// The function with none of our attributes, so that an editor still understands it after an error.
 pub(super) fn as_written(test: &Test) -> TokenStream {
-    let mut inputs = TokenStream::new();
-    let mut add = |input: &Input, ty: Option<&syn::Type>| {
-        let (conditions, pattern, colon) = (input.conditions(), input.written_pattern(), ty.map(|_| quote!(:)));
-        inputs.extend(quote!(#conditions #pattern #colon #ty,));
+    let mut inputs = test.signature.receiver().map(|receiver| quote!(#receiver,)).unwrap_or_default();
+    let mut add = |attributes: &[syn::Attribute], pattern: &syn::Pat, ty: &syn::Type| {
+        let conditions = copy_attributes(attributes, &["cfg"]);
+        inputs.extend(quote!(#conditions #pattern: #ty,));
     };
-    for kept in &test.signature.inputs {
-        add(kept, kept.ty.as_ref());
-    }
-    for ours in &test.parameters {
-        add(&ours.written, Some(&ours.ty));
-    }
-    let signature = test.signature.with(&test.signature.ident, &inputs, &test.signature.output);
+    syntax::typed_inputs(&test.signature).iter().for_each(|kept| add(&kept.attrs, &kept.pat, &kept.ty));
+    test.parameters.iter().for_each(|ours| add(&ours.attributes, &ours.pattern, &ours.ty));
+    let signature = signature_with(&test.signature, &test.signature.ident, &inputs, &test.signature.output);
     let (inert, visibility, body) = (&test.attributes.inert, &test.visibility, &test.body);
     quote!(#(#inert)* #[allow(unused)] #visibility #signature #body)
 }

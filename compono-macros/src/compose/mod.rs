@@ -7,16 +7,15 @@ mod options;
 mod parameter;
 mod validate;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Visibility};
+use syn::{Attribute, Signature, Visibility};
 
 use crate::errors::Errors;
-use crate::syntax::{Signature, nested_block};
 use attributes::Attributes;
 use options::Options;
-use parameter::Parameter;
+use parameter::{Parameter, Source};
 
 struct Test {
     options: Options,
@@ -28,12 +27,18 @@ struct Test {
     body: TokenTree,
 }
 
+impl Test {
+    fn case_parameters(&self) -> Vec<&Parameter> {
+        self.parameters.iter().filter(|parameter| parameter.source == Source::Case).collect()
+    }
+}
+
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     // The body is most of the item, and is never looked into.
     let mut head: Vec<TokenTree> = item.clone().into_iter().collect();
     let parse =
         |input: ParseStream<'_>| Ok((Attribute::parse_outer(input)?, input.parse()?, input.parse::<Signature>()?));
-    let (Some(body @ TokenTree::Group(_)), Ok((attributes, visibility, mut signature))) =
+    let (Some(mut body @ TokenTree::Group(_)), Ok((attributes, visibility, mut signature))) =
         (head.pop(), parse.parse2(head.into_iter().collect()))
     else {
         // If this is a function with a syntax error, the compiler's own message says more.
@@ -43,13 +48,11 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let options = Options::parse(options, &mut errors);
     let attributes = Attributes::parse(attributes, &mut errors);
     let parameters = parameter::take(&mut signature, attributes.is_rstest, &mut errors);
-    let test = Test { options, attributes, visibility, signature, parameters, body: nested_block(body) };
+    // The body becomes a block in generated code, where its braces must not be linted as unnecessary.
+    body.set_span(Span::call_site().located_at(body.span()));
+    let test = Test { options, attributes, visibility, signature, parameters, body };
     validate::test(&test, &mut errors);
-    match errors.report() {
-        None => emit::test(&test),
-        Some(mut report) => {
-            report.extend(emit::as_written(&test));
-            report
-        }
-    }
+    let Some(report) = errors.report() else { return emit::test(&test) };
+    let function = emit::as_written(&test);
+    quote!(#report #function)
 }

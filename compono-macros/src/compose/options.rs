@@ -1,21 +1,21 @@
 //! The options of `#[compose(..)]`, and the settings that it shares with `#[case(..; ..)]`.
 
-use proc_macro2::{Delimiter, Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::parse::{ParseStream, Parser};
-use syn::{Token, parenthesized, token};
+use syn::parse::ParseStream;
+use syn::{Expr, Token, parenthesized, token};
 
 use crate::errors::{Errors, error};
 use crate::options;
 use crate::runtime::Runtime;
-use crate::syntax::{Expr, first_span};
+use crate::syntax::{comma_list, first_span, is_string_literal};
 
 const SETTINGS: [&str; 9] =
     ["seed", "label", "skip", "skip_when", "skip_unless", "timeout", "explicit", "tag", "serial"];
 
 #[derive(Default)]
 pub(super) struct Options {
-    pub(super) runtime: Option<Runtime>,
+    pub(super) runtime: Runtime,
     pub(super) profile: Option<Expr>,
     pub(super) rows: Option<Expr>,
     pub(super) group: Option<Expr>,
@@ -26,9 +26,6 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn parse(tokens: TokenStream, errors: &mut Errors) -> Options {
         let mut found = Options::default();
-        if tokens.is_empty() {
-            return found;
-        }
         let known = [&["profile", "rows", "group", "runs"][..], &SETTINGS, &["crate"]].concat();
         let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| {
             let slot = match name {
@@ -36,21 +33,20 @@ impl Options {
                 "rows" => &mut found.rows,
                 "group" => &mut found.group,
                 "runs" => &mut found.runs,
-                "crate" => return options::runtime(option, input).map(|runtime| found.runtime = Some(runtime)),
+                "crate" => return options::runtime(option, input).map(|runtime| found.runtime = runtime),
                 _ => return found.settings.read(option, name, input),
             };
             *slot = Some(options::value(option, input)?);
             Ok(())
         };
-        let result = (|input: ParseStream<'_>| options::parse(input, &known, errors, &mut read)).parse2(tokens);
-        errors.keep(result);
+        options::parse_all(tokens, &known, errors, &mut read);
         found
     }
 }
 
 /// Calls of `Case`'s methods.
 #[derive(Default)]
-pub(super) struct Settings(Vec<Setting>);
+pub(super) struct Settings(pub(super) Vec<Setting>);
 
 pub(super) struct Setting {
     pub(super) method: Ident,
@@ -64,7 +60,7 @@ impl Setting {
 
     /// The reason of a skip that is known at compile time.
     pub(super) fn fixed_skip(&self) -> Option<&Expr> {
-        self.arguments.first().filter(|reason| self.method == "skip" && reason.is_string_literal())
+        self.arguments.first().filter(|reason| self.method == "skip" && is_string_literal(reason))
     }
 }
 
@@ -86,10 +82,16 @@ impl Settings {
         let arguments: Vec<Expr> = if input.peek(token::Paren) {
             let content;
             parenthesized!(content in input);
-            Expr::parse_list(&content)?
+            comma_list(&content)?
         } else if input.peek(Token![=]) {
-            let value: Expr = options::value(option, input)?;
-            value.items(Delimiter::Parenthesis).filter(|_| count == 2).unwrap_or_else(|| vec![value])
+            let mut value = options::value(option, input)?;
+            while let Expr::Group(group) = value {
+                value = *group.expr;
+            }
+            match value {
+                Expr::Tuple(tuple) if count == 2 => tuple.elems.into_iter().collect(),
+                _ => vec![value],
+            }
         } else {
             Vec::new()
         };
@@ -102,10 +104,6 @@ impl Settings {
         }
         self.0.push(setting);
         Ok(())
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Setting> {

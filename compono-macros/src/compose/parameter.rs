@@ -3,16 +3,17 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Meta, Token, Type};
+use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
 
 use crate::describe::Supply;
 use crate::errors::{Errors, error};
 use crate::options;
-use crate::syntax::{Expr, Input, Signature, bare, comma_list, spelling, unraw};
+use crate::syntax::{attributes_named, bare, comma_list, pattern_name, spelling, unraw};
 
 pub(super) struct Parameter {
-    /// With only `cfg` and lint attributes left on it, and without its type.
-    pub(super) written: Input,
+    /// Only its `cfg` and lint attributes.
+    pub(super) attributes: Vec<Attribute>,
+    pub(super) pattern: Pat,
     pub(super) ty: Type,
     /// What its value is keyed by, and what rules know it as.
     pub(super) name: String,
@@ -43,7 +44,7 @@ pub(super) struct Set {
 
 impl Parameter {
     pub(super) fn ident(&self) -> Option<&Ident> {
-        self.written.ident()
+        pattern_name(&self.pattern)
     }
 
     /// The `F` of a fixture that is written `&F` or `Arc<F>`.
@@ -59,48 +60,52 @@ impl Parameter {
 /// Takes our parameters out of the signature.
 pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Errors) -> Vec<Parameter> {
     let mut ours = Vec::new();
-    for mut written in std::mem::take(&mut signature.inputs) {
-        let is_ours = match is_rstest {
-            true => {
-                ["composed", "shared", "set", "fixture"].iter().any(|name| written.has(name))
-                    || is_bare_default(&written)
+    for mut input in std::mem::take(&mut signature.inputs) {
+        match input {
+            FnArg::Typed(typed) if is_ours(&typed.attrs, is_rstest) => {
+                ours.push(parse(typed, is_rstest, errors));
+                continue;
             }
-            false => !written.has("keep"),
-        };
-        if written.is_receiver() {
-            errors.add(&written, "a test takes no `self`; make it a free function, with the value as a parameter");
-        } else if let Some(ty) = written.ty.take_if(|_| is_ours) {
-            ours.push(parse(written, ty, is_rstest, errors));
-            continue;
+            FnArg::Typed(PatType { ref mut attrs, .. }) => {
+                attrs.retain(|attribute| !attribute.path().is_ident("keep"));
+                let markers = attributes_named(attrs, &["composed", "shared", "set", "fixture", "default", "case"]);
+                if !is_rstest && let Some(marker) = markers.first() {
+                    errors.add(
+                        marker,
+                        "#[keep] leaves this parameter to another macro, so this has no effect; remove one",
+                    );
+                }
+            }
+            FnArg::Receiver(ref mut receiver) => {
+                errors.add(receiver, "a test takes no `self`; make it a free function, with the value as a parameter");
+                receiver.attrs.clear();
+            }
         }
-        written.attributes.retain(|attribute| !attribute.path().is_ident("keep"));
-        if let Some(ours) = written.attributes.iter().find(|attribute| !is_rstest && is_marker(attribute)) {
-            errors.add(ours, "#[keep] leaves this parameter to another macro, so this has no effect; remove one");
-        }
-        signature.inputs.push(written);
+        signature.inputs.push(input);
     }
     settle_names(&mut ours);
     ours
 }
 
-fn is_bare_default(written: &Input) -> bool {
-    written.attributes.iter().any(|attribute| matches!(&attribute.meta, Meta::Path(path) if path.is_ident("default")))
+/// Whether `#[compose]` supplies the parameter with these attributes. Beside rstest, it must be marked.
+fn is_ours(attributes: &[Attribute], is_rstest: bool) -> bool {
+    if !is_rstest {
+        return attributes_named(attributes, &["keep"]).is_empty();
+    }
+    // `#[default(value)]` is rstest's own attribute.
+    attributes_named(attributes, &["default"]).iter().any(|default| matches!(default.meta, Meta::Path(_)))
+        || !attributes_named(attributes, &["composed", "shared", "set", "fixture"]).is_empty()
 }
 
-fn is_marker(attribute: &Attribute) -> bool {
-    ["composed", "shared", "set", "fixture", "default", "case"].iter().any(|name| attribute.path().is_ident(name))
-}
-
-fn parse(mut written: Input, ty: Type, is_rstest: bool, errors: &mut Errors) -> Parameter {
-    let (mut source, mut sharing, mut sets) = (None, None, Vec::new());
-    for attribute in std::mem::take(&mut written.attributes) {
+fn parse(input: PatType, is_rstest: bool, errors: &mut Errors) -> Parameter {
+    let (pattern, ty) = (*input.pat, *input.ty);
+    let (mut attributes, mut source, mut sharing, mut sets) = (Vec::new(), None, None, Vec::new());
+    for attribute in input.attrs {
         let name = attribute.path().get_ident().map(ToString::to_string).unwrap_or_default();
         let given = match name.as_str() {
             "case" if is_rstest => {
-                errors.add(
-                    &attribute,
-                    "beside #[rstest], a case is rstest's own; share it in the body, with `c.share(..)`",
-                );
+                let message = "beside #[rstest], a case is rstest's own; share it in the body, with `c.share(..)`";
+                errors.add(&attribute, message);
                 continue;
             }
             "composed" => Source::Composed,
@@ -119,7 +124,7 @@ fn parse(mut written: Input, ty: Type, is_rstest: bool, errors: &mut Errors) -> 
                 continue;
             }
             "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
-                written.attributes.push(attribute);
+                attributes.push(attribute);
                 continue;
             }
             _ => {
@@ -137,13 +142,13 @@ fn parse(mut written: Input, ty: Type, is_rstest: bool, errors: &mut Errors) -> 
     }
     let source = source.unwrap_or(Source::Composed);
     let supply = if matches!(source, Source::Composed | Source::Default) { Supply::of(&ty) } else { Supply::Value };
-    let name = match written.ident() {
+    let name = match pattern_name(&pattern) {
         Some(ident) => unraw(ident),
         None => {
             spelling(supply.composed(&ty)).map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase()))
         }
     };
-    Parameter { written, ty, name, source, supply, sharing, sets }
+    Parameter { attributes, pattern, ty, name, source, supply, sharing, sets }
 }
 
 /// Drops the underscore that marks a parameter as unused, and keeps names apart, since equal names give equal values.
@@ -169,7 +174,7 @@ fn parse_sharing(attribute: &Attribute, errors: &mut Errors) -> syn::Result<Shar
             options::parse(input, &["as", "by_name"], errors, &mut |option, name, input| {
                 match name {
                     "as" => sharing.also_as.push(input.parse()?),
-                    _ => sharing.by_name = options::flag(option, input).map(|()| true)?,
+                    _ => sharing.by_name = options::flag(option, input)?,
                 }
                 Ok(())
             })

@@ -6,7 +6,7 @@ use super::Test;
 use super::parameter::{Parameter, Source};
 use crate::describe::Supply;
 use crate::errors::Errors;
-use crate::syntax::{attribute_name, bare};
+use crate::syntax::{attributes_named, bare, last_name};
 
 /// The widest tuple that a row source may give.
 const MAX_ROW_VALUES: usize = 12;
@@ -18,14 +18,12 @@ pub(super) fn test(test: &Test, errors: &mut Errors) {
         self::parameter(parameter, errors);
     }
     if test.attributes.is_rstest {
-        let options = &test.options;
-        let timeout = options.settings.get("timeout").map(|setting| &setting.method as &dyn ToTokens);
-        let repeated = [&options.rows, &options.runs].into_iter().flatten().map(|expr| expr as &dyn ToTokens);
-        for option in repeated.chain(timeout) {
-            errors.add(
-                option,
-                "rstest calls the body itself, so `rows`, `runs` and `timeout` cannot apply; remove #[rstest]",
-            );
+        let message = "rstest calls the body itself, so `rows`, `runs` and `timeout` cannot apply; remove #[rstest]";
+        for option in [&test.options.rows, &test.options.runs] {
+            option.iter().for_each(|value| errors.add(value, message));
+        }
+        if let Some(timeout) = test.options.settings.get("timeout") {
+            errors.add(&timeout.method, message);
         }
     }
 }
@@ -43,9 +41,10 @@ fn signature(test: &Test, errors: &mut Errors) {
             "a composed test cannot be generic; name the types, or call a generic helper from it",
         );
     }
-    let may_be_runtime =
-        |attribute| !matches!(attribute_name(attribute).as_str(), "serial" | "parallel" | "file_serial" | "inline");
-    if let Some(token) = signature.asyncness()
+    let may_be_runtime = |attribute: &syn::Attribute| {
+        !matches!(last_name(attribute.path()).as_str(), "serial" | "parallel" | "file_serial" | "inline")
+    };
+    if let Some(token) = &signature.asyncness
         && !attributes.foreign.iter().any(may_be_runtime)
     {
         errors
@@ -60,14 +59,13 @@ fn signature(test: &Test, errors: &mut Errors) {
 
 fn rows(test: &Test, errors: &mut Errors) {
     let cases = &test.attributes.cases;
-    let parameters: Vec<&Parameter> =
-        test.parameters.iter().filter(|parameter| parameter.source == Source::Case).collect();
+    let parameters = test.case_parameters();
     let source =
         cases.first().map(|case| &case.attribute as &dyn ToTokens).or(test.options.rows.as_ref().map(|rows| rows as _));
     match (parameters.first(), source) {
         (Some(first), None) => {
             let message = "nothing gives this #[case] parameter a value; add #[case(..)] attributes, or `rows = ..`";
-            errors.add(&first.written.written_pattern(), message);
+            errors.add(&first.pattern, message);
         }
         (None, Some(source)) if !test.attributes.is_rstest => {
             return errors.add(source, "no parameter takes these values; mark those that do with #[case]");
@@ -76,7 +74,7 @@ fn rows(test: &Test, errors: &mut Errors) {
     }
     if let (Some(extra), Some(_)) = (parameters.get(MAX_ROW_VALUES), &test.options.rows) {
         errors.add(
-            &extra.written.written_pattern(),
+            &extra.pattern,
             format!("`rows` fills at most {MAX_ROW_VALUES} parameters; gather some into a struct"),
         );
     }
@@ -98,7 +96,7 @@ fn rows(test: &Test, errors: &mut Errors) {
 }
 
 fn parameter(parameter: &Parameter, errors: &mut Errors) {
-    let Parameter { written, ty, source, .. } = parameter;
+    let Parameter { attributes, ty, source, .. } = parameter;
     if matches!(bare(parameter.supply.composed(ty)), syn::Type::ImplTrait(_)) {
         errors.add(ty, "a composed test cannot be generic; name a type in place of `impl Trait`");
     }
@@ -112,8 +110,8 @@ fn parameter(parameter: &Parameter, errors: &mut Errors) {
     if let Some(set) = parameter.sets.first().filter(|_| matches!(source, Source::Case | Source::Fixture)) {
         errors.add(&set.place, "#[set] changes a composed or default value; a case or a fixture stays as it is given");
     }
-    if let Some(cfg) =
-        written.attributes.iter().find(|attribute| *source == Source::Case && attribute.path().is_ident("cfg"))
+    if *source == Source::Case
+        && let Some(cfg) = attributes_named(attributes, &["cfg"]).first()
     {
         errors.add(cfg, "every row has a value for each #[case] parameter, so put `cfg` on the whole test");
     }

@@ -3,11 +3,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Generics, Type, TypeParamBound, WherePredicate};
+use syn::{Generics, Type};
 
 use super::parse::{Body, FieldOption, Model};
 use crate::describe::parts;
-use crate::syntax::{bare, mentions, spelling};
+use crate::syntax::{bare, mentions, spelling, trait_bounds, where_bounds};
 
 pub(super) fn predicates(model: &Model<'_>) -> Vec<TokenStream> {
     let generics = &model.input.generics;
@@ -61,27 +61,13 @@ impl Inference<'_> {
     }
 
     fn require_composed(&mut self, ty: &dyn ToTokens) {
-        let runtime = &self.model.runtime.0;
-        let bound = if self.may_be_unsized(&ty.to_token_stream().to_string()) {
-            quote!(__Described)
-        } else {
-            quote!(#runtime::Compose)
-        };
-        self.require(ty, bound);
-    }
-
-    fn may_be_unsized(&self, name: &str) -> bool {
-        let relaxes = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some());
-        let inline = self
-            .generics
-            .type_params()
-            .any(|parameter| parameter.ident == name && parameter.bounds.iter().any(relaxes));
-        let mut clauses = self.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        inline
-            || clauses.any(|predicate| {
-                matches!(predicate, WherePredicate::Type(predicate)
-                    if predicate.bounded_ty.to_token_stream().to_string() == name && predicate.bounds.iter().any(relaxes))
-            })
+        let (runtime, name) = (&self.model.runtime.0, ty.to_token_stream().to_string());
+        let mut bounds = where_bounds(self.generics, &name);
+        if let Some(parameter) = self.generics.type_params().find(|parameter| parameter.ident == name) {
+            bounds.append(&mut trait_bounds(&parameter.bounds));
+        }
+        let may_be_unsized = bounds.iter().any(|bound| bound.maybe.is_some());
+        self.require(ty, if may_be_unsized { quote!(__Described) } else { quote!(#runtime::Compose) });
     }
 
     fn visit(&mut self, ty: &Type) {

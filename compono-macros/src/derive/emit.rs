@@ -1,15 +1,15 @@
 //! Writes the implementation: a table of the fields, and one call for each.
 
-use proc_macro2::{Delimiter, Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Data, Fields, Member};
+use syn::{Data, Expr, Fields, Member};
 
 use super::bounds;
 use super::parse::{Body, Field, FieldOption, Model, Record};
 use crate::describe::{describe_in_const, is_primitive, parts};
 use crate::field::member_name;
 use crate::runtime::local;
-use crate::syntax::{Expr, first_span, unraw};
+use crate::syntax::{convert_literal, first_span, ungrouped, unraw};
 
 pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
     let mut writer = Writer { c: local("__c"), shape: local("__shape"), key: local("__key"), table: Vec::new() };
@@ -33,11 +33,8 @@ pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
                 let value = writer.record(variant, &quote!(Self::#ident), true);
                 let (index, end) = (Literal::usize_unsuffixed(index), Literal::usize_unsuffixed(writer.table.len()));
                 variant_table.push(quote!(__variant(#name, #start, #end)));
-                arms.push(if arms.len() + 1 < variants.len() {
-                    quote!((#index, #key) => #value)
-                } else {
-                    quote!((_, #key) => #value)
-                });
+                let pattern = if arms.len() + 1 < variants.len() { quote!(#index) } else { quote!(_) };
+                arms.push(quote!((#pattern, #key) => #value));
             }
             if arms.is_empty() {
                 arms.push(quote!(_ => ::core::unreachable!()));
@@ -46,15 +43,12 @@ pub(super) fn implementation(model: &Model<'_>) -> TokenStream {
         }
     };
     let (name, field_table) = (unraw(&model.input.ident), &writer.table);
-    wrap(
-        model,
-        &bounds::predicates(model),
-        &quote! {
-            const __SHAPE: &'static __Shape = &__Shape::new(__Kind::#kind, #name, &[#(#field_table),*], &[#(#variant_table),*]);
-            #[inline]
-            fn generate(#c: &__Composer) -> Self { #body }
-        },
-    )
+    let items = quote! {
+        const __SHAPE: &'static __Shape = &__Shape::new(__Kind::#kind, #name, &[#(#field_table),*], &[#(#variant_table),*]);
+        #[inline]
+        fn generate(#c: &__Composer) -> Self { #body }
+    };
+    wrap(model, &bounds::predicates(model), &items)
 }
 
 fn holds_only_primitives(data: &Data) -> bool {
@@ -63,15 +57,8 @@ fn holds_only_primitives(data: &Data) -> bool {
 
 /// Stands in after an error, so that the type's uses add none of their own.
 pub(super) fn placeholder(model: &Model<'_>) -> TokenStream {
-    wrap(
-        model,
-        &[quote!(Self: 'static + ::core::marker::Sized)],
-        &quote!(
-            fn generate(_: &__Composer) -> Self {
-                ::core::unreachable!()
-            }
-        ),
-    )
+    let generate = quote! { fn generate(_: &__Composer) -> Self { ::core::unreachable!() } };
+    wrap(model, &[quote!(Self: 'static + ::core::marker::Sized)], &generate)
 }
 
 fn wrap(model: &Model<'_>, added: &[TokenStream], items: &TokenStream) -> TokenStream {
@@ -125,16 +112,14 @@ impl Writer {
         let description = if field.is_composed() { describe_in_const(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
         self.table.push(quote!(__field(#name, #description)));
         let Writer { c, shape, key, .. } = &*self;
-        let Some(option) = &field.option else {
-            return if in_variant {
-                quote!(#c.__variant_field(#shape, #index, #key))
-            } else {
-                quote!(#c.__field(#shape, #index))
-            };
+        let option = match &field.option {
+            Some(option) => option,
+            None if in_variant => return quote!(#c.__variant_field(#shape, #index, #key)),
+            None => return quote!(#c.__field(#shape, #index)),
         };
         let key = if in_variant { quote!(#key) } else { quote!(#c.__key()) };
         let value = match option {
-            FieldOption::Value(value) => value.lenient(),
+            FieldOption::Value(value) => convert_literal(value),
             FieldOption::Default => quote_spanned!(first_span(ty)=> <#ty as ::core::default::Default>::default()),
             FieldOption::Range(range) => quote_spanned!(first_span(range)=> #c.__range::<#ty>(#range)),
             FieldOption::Len(length) => quote_spanned!(first_span(length)=> #c.__len::<#ty>(#length)),
@@ -146,14 +131,15 @@ impl Writer {
 
     fn one_of(&self, list: &Expr) -> TokenStream {
         let c = &self.c;
-        let Some(array) = list.items(Delimiter::Bracket) else {
+        let Expr::Array(array) = ungrouped(list) else {
             let items = local("__items");
             return quote!({ let #items = &#list[..]; ::core::clone::Clone::clone(&#items[#c.__one_of(#items.len())]) });
         };
-        let count = array.len();
-        let arms = array.iter().map(Expr::lenient).enumerate();
-        let arms =
-            arms.map(|(index, value)| if index + 1 < count { quote!(#index => #value) } else { quote!(_ => #value) });
+        let (count, mut arms) = (array.elems.len(), Vec::new());
+        for item in &array.elems {
+            let (index, value) = (arms.len(), convert_literal(item));
+            arms.push(if index + 1 < count { quote!(#index => #value) } else { quote!(_ => #value) });
+        }
         quote!(match #c.__one_of(#count) { #(#arms,)* })
     }
 }

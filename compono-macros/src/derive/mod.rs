@@ -16,11 +16,7 @@ pub(crate) fn expand(item: TokenStream) -> TokenStream {
     };
     let mut errors = Errors::default();
     let model = parse::model(&input, &mut errors);
-    match errors.report() {
-        None => emit::implementation(&model),
-        Some(mut report) => {
-            report.extend(emit::placeholder(&model));
-            report
-        }
-    }
+    let Some(report) = errors.report() else { return emit::implementation(&model) };
+    let placeholder = emit::placeholder(&model);
+    quote::quote!(#report #placeholder)
 }

@@ -1,14 +1,13 @@
 //! Reads and checks a type and its `#[compono]` options.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream};
-use syn::parse::ParseStream;
-use syn::{Attribute, Data, DeriveInput, LitStr, Member, Type, WherePredicate};
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::{Attribute, Data, DeriveInput, Expr, LitStr, Member, Type, WherePredicate};
 
 use crate::construct;
 use crate::errors::Errors;
-use crate::options;
+use crate::options::{self, ValueReader};
 use crate::runtime::Runtime;
-use crate::syntax::{Expr, comma_list, first_span};
+use crate::syntax::{attributes_named, comma_list, first_span, ungrouped};
 
 pub(super) struct Model<'a> {
     pub(super) input: &'a DeriveInput,
@@ -59,14 +58,12 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
     read_options(&input.attrs, &["with", "bound", "crate"], errors, &mut |option, name, input| {
         match name {
             "crate" => runtime = Some(options::runtime(option, input)?),
-            "bound" => {
-                bound = Some(options::value::<LitStr>(option, input)?.parse_with(comma_list)?);
-            }
+            "bound" => bound = Some(options::value::<LitStr>(option, input)?.parse_with(comma_list)?),
             _ => {
                 let constructor: Expr = options::value(option, input)?;
-                let made = match constructor.is_macro_call() {
-                    true => quote::ToTokens::to_token_stream(&constructor),
-                    false => construct::factory(&constructor)?,
+                let made = match ungrouped(&constructor) {
+                    Expr::Macro(_) => quote::ToTokens::to_token_stream(&constructor),
+                    _ => construct::factory(&constructor)?,
                 };
                 factory = Some((made, first_span(&constructor)));
             }
@@ -85,7 +82,7 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
                 let mut skipped = false;
                 read_options(&variant.attrs, &["skip"], errors, &mut |option, _, input| {
                     skipped = true;
-                    options::flag(option, input)
+                    options::flag(option, input).map(drop)
                 });
                 let variant = record(&variant.ident, &variant.fields, errors);
                 if !skipped {
@@ -115,23 +112,19 @@ fn record<'a>(name: &'a Ident, style: &'a syn::Fields, errors: &mut Errors) -> R
 
 fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOption> {
     let mut found: Vec<(Ident, FieldOption)> = Vec::new();
-    read_options(
-        attributes,
-        &["value", "default", "range", "len", "one_of", "with"],
-        errors,
-        &mut |option, name, input| {
-            let parsed = match name {
-                "default" => options::flag(option, input).map(|()| FieldOption::Default)?,
-                "value" => FieldOption::Value(options::value(option, input)?),
-                "range" => FieldOption::Range(options::value(option, input)?),
-                "len" => FieldOption::Len(options::value(option, input)?),
-                "one_of" => FieldOption::OneOf(options::value(option, input)?),
-                _ => FieldOption::With(options::value(option, input)?),
-            };
-            found.push((option.clone(), parsed));
-            Ok(())
-        },
-    );
+    let known = ["value", "default", "range", "len", "one_of", "with"];
+    read_options(attributes, &known, errors, &mut |option, name, input| {
+        let parsed = match name {
+            "default" => options::flag(option, input).map(|_| FieldOption::Default)?,
+            "value" => FieldOption::Value(options::value(option, input)?),
+            "range" => FieldOption::Range(options::value(option, input)?),
+            "len" => FieldOption::Len(options::value(option, input)?),
+            "one_of" => FieldOption::OneOf(options::value(option, input)?),
+            _ => FieldOption::With(options::value(option, input)?),
+        };
+        found.push((option.clone(), parsed));
+        Ok(())
+    });
     if let [(first, _), (second, _), ..] = &*found
         && first != second
     {
@@ -139,7 +132,7 @@ fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOp
     }
     let (_, option) = found.pop()?;
     if let FieldOption::OneOf(list) = &option
-        && list.items(Delimiter::Bracket).is_some_and(|items| items.is_empty())
+        && matches!(ungrouped(list), Expr::Array(array) if array.elems.is_empty())
     {
         errors.add(list, "`one_of` is empty; give it at least one value");
     }
@@ -148,13 +141,9 @@ fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOp
 
 fn reject_inner_options(data: &Data, errors: &mut Errors) {
     let mut reject = |attributes: &[Attribute]| {
-        for attribute in attributes {
-            if attribute.path().is_ident("compono") {
-                errors.add(
-                    attribute,
-                    "this has no effect, as the type's `with` builds the whole value; remove one of them",
-                );
-            }
+        for attribute in attributes_named(attributes, &["compono"]) {
+            errors
+                .add(attribute, "this has no effect, as the type's `with` builds the whole value; remove one of them");
         }
     };
     match data {
@@ -169,23 +158,14 @@ fn reject_inner_options(data: &Data, errors: &mut Errors) {
     }
 }
 
-fn read_options(
-    attributes: &[Attribute],
-    known: &[&str],
-    errors: &mut Errors,
-    read: &mut dyn FnMut(&Ident, &str, ParseStream<'_>) -> syn::Result<()>,
-) {
+fn read_options(attributes: &[Attribute], known: &[&str], errors: &mut Errors, read: &mut ValueReader<'_>) {
     // Joined, so that an option repeated in a second attribute is noticed.
     let mut joined = TokenStream::new();
-    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("compono")) {
+    for attribute in attributes_named(attributes, &["compono"]) {
         let Some(list) = errors.keep(attribute.meta.require_list()) else { continue };
         let ends_in_comma = list.tokens.clone().into_iter().last().is_none_or(|last| last.to_string() == ",");
         joined.extend(list.tokens.clone());
         joined.extend((!ends_in_comma).then(|| quote::quote_spanned!(list.delimiter.span().close()=> ,)));
     }
-    if !joined.is_empty() {
-        let result =
-            syn::parse::Parser::parse2(|input: ParseStream<'_>| options::parse(input, known, errors, read), joined);
-        errors.keep(result);
-    }
+    options::parse_all(joined, known, errors, read);
 }

@@ -1,8 +1,8 @@
 //! A method's implementation on the double.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::{Lifetime, Type};
+use syn::{Lifetime, PatType, Token, Type};
 
 use super::argument::Argument;
 use super::method::{Closures, Method};
@@ -10,15 +10,16 @@ use super::rewrite::Substitution;
 use super::shape::{Wrapper, looks_neutral, ok_type};
 use crate::describe::{describe_holding, parts};
 use crate::runtime::local;
+use crate::syntax::signature_with;
 
 impl Method<'_> {
-    fn own(&self) -> Option<&TokenTree> {
-        self.written.signature.receiver()?.pattern.last()
+    fn own(&self) -> Option<&Token![self]> {
+        Some(&self.written.signature.receiver()?.self_token)
     }
 
     pub(super) fn is_configurable(&self) -> bool {
         // A default body of an opaque type cannot share a `return` with a rule's value.
-        let keeps_default = self.written.body.is_some() && self.is_opaque;
+        let keeps_default = self.written.body.is_some() && self.output.is_opaque;
         self.own().is_some() && self.obstacle.is_none() && !keeps_default
     }
 
@@ -36,7 +37,7 @@ impl Method<'_> {
             (_, Some(_)) => return None,
             (own, None) => {
                 // `!` cannot be an argument.
-                let value = if self.written_value.to_string() == "!" { quote!(_) } else { self.written_value.clone() };
+                let value = if self.output.value.to_string() == "!" { quote!(_) } else { self.output.value.clone() };
                 let why = self.obstacle;
                 self.wrapped(&match own {
                     Some(own) => quote!(#own.0.unsupported::<#value>(#label, #why)),
@@ -44,20 +45,18 @@ impl Method<'_> {
                 })
             }
         };
-        let arguments = self.arguments.iter().map(|Argument { written, name, .. }| {
-            let (conditions, ty) = (written.conditions(), &written.ty);
-            quote!(#conditions #name: #ty)
-        });
-        let receiver = written.signature.receiver().into_iter();
-        let inputs = quote!(#(#receiver,)* #(#arguments),*);
-        let head = substitution
-            .apply(&written.signature.with(&written.signature.ident, &inputs, &written.signature.output), true);
+        let signature = &written.signature;
+        let mut inputs = signature.receiver().map(|receiver| quote!(#receiver,)).unwrap_or_default();
+        for Argument { written: PatType { ty, .. }, conditions, name, .. } in &self.arguments {
+            inputs.extend(quote!(#conditions #name: #ty,));
+        }
+        let head = substitution.apply(&signature_with(signature, &signature.ident, &inputs, &signature.output), true);
         let conditions = &written.conditions;
         Some(quote!(#conditions #head { #body }))
     }
 
     fn wrapped(&self, value: &TokenStream) -> TokenStream {
-        match self.wrapper {
+        match self.output.wrapper {
             Wrapper::None => value.clone(),
             Wrapper::Ready => quote!(::core::future::ready({ #value })),
             Wrapper::Boxed => quote!(__Box::pin(::core::future::ready({ #value }))),
@@ -67,7 +66,7 @@ impl Method<'_> {
     }
 
     /// Counts the call, finds its rule and tries its closure. Ends in `else`, where there can be a closure.
-    fn dispatch(&self, own: &TokenTree) -> TokenStream {
+    fn dispatch(&self, own: &Token![self]) -> TokenStream {
         let (call, f, number, label) = (local("__call"), local("__f"), &self.number, &self.label);
         let kept = self.arguments.iter().map(|argument| argument.kept(self.closures.is_some()));
         let mut code =
@@ -96,19 +95,18 @@ impl Method<'_> {
         quote!(#call.value_or_composed(__Probe::<#value>::NEUTRAL, const { (#description).or(__Probe::<#value>::CONTAINER) }))
     }
 
-    fn with_default(&self, own: &TokenTree, default: &TokenStream) -> TokenStream {
+    fn with_default(&self, own: &Token![self], default: &TokenStream) -> TokenStream {
         let (call, dispatch, stored) = (local("__call"), self.dispatch(own), self.stored());
         let label = |name| Lifetime::new(name, Span::mixed_site());
         let (answered, unruled) = (label("'__answered"), label("'__unruled"));
         // The call is over before the default body starts, which may await.
         let ruled = quote!({ #dispatch if #call.is_left_to_default() { break #unruled } else { #stored } });
-        let bindings = self.arguments.iter().map(|Argument { written, name, .. }| {
-            let (conditions, pattern) = (written.conditions(), written.written_pattern());
-            quote!(#conditions let #pattern = #name;)
-        });
-        let bindings = quote!(#(#bindings)*);
+        let mut bindings = TokenStream::new();
+        for Argument { written: PatType { pat, .. }, conditions, name, .. } in &self.arguments {
+            bindings.extend(quote!(#conditions let #pat = #name;));
+        }
         let (value, future) = (local("__value"), local("__future"));
-        match self.wrapper {
+        match self.output.wrapper {
             Wrapper::Lazy => self.wrapped(&quote!(#unruled: { return #ruled } #bindings (#default).await)),
             Wrapper::Boxed => {
                 let ruled = self.wrapped(&ruled);

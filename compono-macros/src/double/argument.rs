@@ -2,14 +2,16 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::Type;
+use syn::{PatType, Type};
 
 use super::rewrite::{Substitution, with_lifetimes};
 use crate::runtime::local;
-use crate::syntax::{Input, bare, mentions, spelling};
+use crate::syntax::{bare, copy_attributes, mentions, spelling};
 
 pub(super) struct Argument<'a> {
-    pub(super) written: &'a Input,
+    pub(super) written: &'a PatType,
+    /// Its `cfg` attributes.
+    pub(super) conditions: TokenStream,
     pub(super) name: Ident,
     pub(super) ty: TokenStream,
     /// What `when` gets a reference to, and an expression for that reference.
@@ -27,14 +29,14 @@ fn optional_target(ty: &Type) -> Option<&Type> {
 }
 
 impl<'a> Argument<'a> {
-    pub(super) fn new(position: usize, written: &'a Input, substitution: &Substitution) -> Argument<'a> {
+    pub(super) fn new(position: usize, written: &'a PatType, substitution: &Substitution) -> Argument<'a> {
         let (name, ty) = (local(&format!("__a{position}")), substitution.apply(&written.ty, false));
-        let (seen, reference) = match written.ty.as_ref().map(bare) {
-            Some(Type::Reference(borrowed)) => (substitution.apply(&borrowed.elem, false), quote!(&*#name)),
+        let (seen, reference) = match bare(&written.ty) {
+            Type::Reference(borrowed) => (substitution.apply(&borrowed.elem, false), quote!(&*#name)),
             _ => (ty.clone(), quote!(&#name)),
         };
-        let optional = written.ty.as_ref().and_then(optional_target).map(|target| substitution.apply(target, false));
-        Argument { written, name, ty, seen, reference, optional }
+        let optional = optional_target(&written.ty).map(|target| substitution.apply(target, false));
+        Argument { written, conditions: copy_attributes(&written.attrs, &["cfg"]), name, ty, seen, reference, optional }
     }
 
     /// The signature by which the runtime finds out whether it can keep a copy.
@@ -48,7 +50,7 @@ impl<'a> Argument<'a> {
 
     /// An expression for what is kept of it. Without `may_copy`, that is its text.
     pub(super) fn kept(&self, may_copy: bool) -> TokenStream {
-        let (conditions, name, inner) = (self.written.conditions(), &self.name, local("__inner"));
+        let (conditions, name, inner) = (&self.conditions, &self.name, local("__inner"));
         // A copy of a sender would keep its channel open.
         let is_sender = self.ty.to_string().contains('<')
             && ["Sender", "SyncSender", "UnboundedSender"].iter().any(|name| mentions(self.ty.clone(), name));

@@ -2,13 +2,13 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Path, PredicateType, TypeParamBound, WherePredicate};
+use syn::{GenericParam, Signature, TraitBound};
 
 use super::members::{Host, members};
 use super::parse::{Options, Trait};
 use super::rewrite::Substitution;
 use super::supertraits;
-use crate::syntax::{Signature, attribute_name, last_name, mentions, unraw};
+use crate::syntax::{attributes_named, bounds_on, last_name, mentions, typed_inputs, unraw, where_bounds};
 
 pub(super) fn double(of: &Trait, options: &Options) -> TokenStream {
     let name = format!("{}Double", unraw(&of.ident));
@@ -18,11 +18,11 @@ pub(super) fn double(of: &Trait, options: &Options) -> TokenStream {
     let ty = if arguments.is_empty() { ident.to_token_stream() } else { quote!(#ident<#(#arguments),*>) };
     let mut substitution =
         Substitution { own_type: ty.clone(), associated: supertraits::bindings(&of.supertraits), ..Default::default() };
-    substitution.associated.extend(
-        of.types
-            .iter()
-            .map(|associated| (associated.ident.to_string(), parameter_for(&associated.ident).into_token_stream())),
-    );
+    for associated in &of.types {
+        substitution
+            .associated
+            .push((associated.ident.to_string(), parameter_for(&associated.ident).into_token_stream()));
+    }
     let (parameters, clause) =
         (substitution.apply(&generics.parameters, false), substitution.apply(&generics.clause, false));
     let mut host = Host { ty: ty.clone(), parameters: parameters.clone(), clause: clause.clone(), methods: Vec::new() };
@@ -93,11 +93,11 @@ impl Generics {
         generics.trait_arguments = generics.arguments.clone();
         for associated in &of.types {
             let (name, parameter) = (&associated.ident, parameter_for(&associated.ident));
-            generics.add_type(&parameter, &associated.declared);
+            generics.add_type(&parameter, &associated.bounds);
             generics.bindings.push(quote!(#name = #parameter));
         }
         if let Some(clause) = &of.generics.where_clause {
-            let predicates = clause.predicates.iter().filter(|predicate| on_self(predicate).is_none());
+            let predicates = clause.predicates.iter().filter(|predicate| bounds_on(predicate, "Self").is_none());
             generics.clause = quote!(where #(#predicates),*);
         }
         generics
@@ -110,77 +110,35 @@ impl Generics {
     }
 }
 
-/// The predicate, if it is `Self: ..`.
-fn on_self(predicate: &WherePredicate) -> Option<&PredicateType> {
-    match predicate {
-        WherePredicate::Type(predicate) if predicate.bounded_ty.to_token_stream().to_string() == "Self" => {
-            Some(predicate)
-        }
-        _ => None,
-    }
-}
-
-/// The supertraits, and the traits of `where Self: ..`.
-pub(super) fn required_of_self<'a>(supertraits: &'a [TypeParamBound], generics: &'a syn::Generics) -> Vec<&'a Path> {
-    let mut traits = Vec::new();
-    let mut add = |bound: &'a TypeParamBound| {
-        if let TypeParamBound::Trait(bound) = bound {
-            traits.push(&bound.path);
-        }
-    };
-    for bound in supertraits {
-        add(bound);
-    }
-    if let Some(clause) = &generics.where_clause {
-        for predicate in &clause.predicates {
-            if let Some(predicate) = on_self(predicate) {
-                predicate.bounds.iter().for_each(&mut add);
-            }
-        }
-    }
-    traits
-}
-
-fn requires_sized(supertraits: &[TypeParamBound], generics: &syn::Generics) -> bool {
-    const SIZED: [&str; 11] = [
-        "Sized",
-        "Clone",
-        "Copy",
-        "Default",
-        "PartialEq",
-        "Eq",
-        "PartialOrd",
-        "Ord",
-        "Hash",
-        "Serialize",
-        "DeserializeOwned",
-    ];
-    required_of_self(supertraits, generics).iter().any(|path| SIZED.contains(&last_name(path).as_str()))
+/// Whether one of these traits is known to rule out `dyn`, as `Sized` does.
+fn requires_sized(bounds: &[&TraitBound]) -> bool {
+    bounds.iter().any(|bound| {
+        let name = last_name(&bound.path);
+        let compares = matches!(name.as_str(), "PartialEq" | "Eq" | "PartialOrd" | "Ord" | "Hash");
+        compares || matches!(name.as_str(), "Sized" | "Clone" | "Copy" | "Default" | "Serialize" | "DeserializeOwned")
+    })
 }
 
 /// Whether `dyn Trait` exists, as far as the trait itself shows.
 fn is_dyn_compatible(of: &Trait) -> bool {
-    let boxes_futures = of.attributes.iter().any(|attribute| attribute_name(attribute) == "async_trait");
+    let boxes_futures = of.attributes.iter().any(|attribute| last_name(attribute.path()) == "async_trait");
     let dispatches = |signature: &Signature| {
         let mut types = signature.output.to_token_stream();
-        for input in &signature.inputs {
-            if !input.is_receiver() {
-                let ty = &input.ty;
-                types.extend(quote!(, #ty));
-            }
+        for syn::PatType { ty, .. } in typed_inputs(signature) {
+            types.extend(quote!(, #ty));
         }
         let text = types.to_string();
         signature.receiver().is_some()
-            && (boxes_futures || signature.asyncness().is_none())
+            && (boxes_futures || signature.asyncness.is_none())
             && signature.generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
             && !mentions(types, "impl")
             && !mentions_bare_self(&text)
     };
     let is_dispatched_or_exempt =
-        |signature: &Signature| requires_sized(&[], &signature.generics) || dispatches(signature);
+        |signature: &Signature| requires_sized(&where_bounds(&signature.generics, "Self")) || dispatches(signature);
     of.constants.is_empty()
-        && of.types.iter().all(|associated| !mentions(associated.conditions.clone(), "cfg"))
-        && !requires_sized(&of.supertraits, &of.generics)
+        && of.types.iter().all(|associated| attributes_named(&associated.attrs, &["cfg"]).is_empty())
+        && !requires_sized(&of.bounds_on_self())
         && of.methods.iter().all(|method| is_dispatched_or_exempt(&method.signature))
 }
 

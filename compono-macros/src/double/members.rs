@@ -4,10 +4,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::method::{Closures, Method};
-use super::parse::{Options, Trait};
+use super::parse::{COPIED_ATTRIBUTES, Options, Trait};
 use super::rewrite::Substitution;
 use crate::runtime::local;
-use crate::syntax::{attribute_name, unraw};
+use crate::syntax::{copy_attributes, last_name, unraw};
 
 /// The double that a trait is implemented for.
 pub(super) struct Host {
@@ -34,13 +34,12 @@ pub(super) fn members(
         let method = Method::new(written, of, substitution, options.skip.contains(ident), host.methods.len());
         implementations.extend(method.implementation(substitution));
         if method.is_configurable() {
-            let mut name = unraw(ident);
-            let ident = &if host.methods[..inherited_from].contains(&name) {
+            let (mut name, mut ident) = (unraw(ident), ident.clone());
+            // A supertrait's method whose name is taken gets its trait's name as a prefix.
+            if host.methods[..inherited_from].contains(&name) {
                 name = format!("{}_{name}", unraw(&of.ident).to_lowercase());
-                Ident::new(&name, ident.span())
-            } else {
-                ident.clone()
-            };
+                ident = Ident::new(&name, ident.span());
+            }
             host.methods.push(name);
             let (label, value, number) = (&method.label, &method.declared_value, &method.number);
             on.push(quote!(#conditions pub fn #ident(&self) -> __Rule<'__d, #double, #value, #number> { __Rule(self.0.0.rule(#number), self.0) }));
@@ -48,22 +47,22 @@ pub(super) fn members(
             closures.extend(method.closures.as_ref().map(|bounds| closure_methods(host, &method, bounds)));
         }
     }
-    let types = of.types.iter().map(|associated| {
-        let (name, conditions) = (&associated.ident, &associated.conditions);
-        let value = substitution.apply(&quote!(Self::#name), false);
-        quote!(#conditions type #name = #value;)
-    });
-    let constants = of.constants.iter().filter_map(|constant| {
-        let (name, value) = options.constants.iter().find(|(name, _)| *name == constant.ident)?;
-        let ty = substitution.apply(&constant.declared, true);
-        let conditions = &constant.conditions;
-        Some(quote!(#conditions const #name: #ty = #value;))
-    });
-    let async_trait = of.attributes.iter().filter(|attribute| attribute_name(attribute) == "async_trait");
+    let mut associated = TokenStream::new();
+    for syn::TraitItemType { attrs, ident, .. } in &of.types {
+        let (conditions, ty) =
+            (copy_attributes(attrs, COPIED_ATTRIBUTES), substitution.apply(&quote!(Self::#ident), false));
+        associated.extend(quote!(#conditions type #ident = #ty;));
+    }
+    for syn::TraitItemConst { attrs, ident, ty, .. } in &of.constants {
+        let Some((name, value)) = options.constants.iter().find(|(name, _)| name == ident) else { continue };
+        let (conditions, ty) = (copy_attributes(attrs, COPIED_ATTRIBUTES), substitution.apply(ty, true));
+        associated.extend(quote!(#conditions const #name: #ty = #value;));
+    }
+    let async_trait = of.attributes.iter().filter(|attribute| last_name(attribute.path()) == "async_trait");
     let (unsafety, Host { parameters, clause, .. }) = (&of.unsafety, host);
     quote! {
         #(#async_trait)*
-        #unsafety impl<#lifetimes #parameters> #path for #double #clause { #(#types)* #(#constants)* #(#implementations)* }
+        #unsafety impl<#lifetimes #parameters> #path for #double #clause { #associated #(#implementations)* }
         impl<'__d, #parameters> __On<'__d, #double> #clause { #(#on)* }
         impl<'__d, #parameters> __Verify<'__d, #double> #clause { #(#verify)* }
         #(#closures)*

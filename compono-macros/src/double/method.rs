@@ -7,9 +7,9 @@ use syn::{GenericParam, Lifetime};
 use super::argument::Argument;
 use super::parse;
 use super::rewrite::{Substitution, with_lifetimes};
-use super::shape::{Output, Wrapper, is_invariant};
+use super::shape::{Output, is_invariant};
 use crate::describe::is_primitive;
-use crate::syntax::{mentions, unraw};
+use crate::syntax::{mentions, return_type, typed_inputs, unraw};
 
 pub(super) struct Method<'a> {
     pub(super) written: &'a parse::Method,
@@ -18,10 +18,8 @@ pub(super) struct Method<'a> {
     /// Its place among its double's methods.
     pub(super) number: Literal,
     pub(super) arguments: Vec<Argument<'a>>,
-    pub(super) wrapper: Wrapper,
-    pub(super) is_opaque: bool,
-    /// The type that it answers with, as written, and as a rule stores it: with every lifetime static.
-    pub(super) written_value: TokenStream,
+    pub(super) output: Output,
+    /// The type that a rule stores: `output.value` with every lifetime made static.
     pub(super) value: TokenStream,
     /// `value` for use in a signature, where a hidden lifetime would be elided.
     pub(super) declared_value: TokenStream,
@@ -47,20 +45,19 @@ impl<'a> Method<'a> {
         number: usize,
     ) -> Method<'a> {
         let signature = &written.signature;
-        let inputs = &signature.inputs[usize::from(signature.receiver().is_some())..];
         let mut arguments = Vec::new();
-        for input in inputs {
+        for input in typed_inputs(signature) {
             arguments.push(Argument::new(arguments.len(), input, substitution));
         }
-        let Output { value, wrapper, is_opaque } = Output::of(signature);
-        let written_value = substitution.apply(&value, false);
-        let text = written_value.to_string();
+        let mut output = Output::of(signature);
+        output.value = substitution.apply(&output.value, false);
+        let text = output.value.to_string();
         let borrows = text.contains(['&', '\'']);
         let value = match borrows {
-            true => with_lifetimes(written_value.clone(), &quote!('static), true, &|_| true),
-            false => written_value.clone(),
+            true => with_lifetimes(output.value.clone(), &quote!('static), true, &|_| true),
+            false => output.value.clone(),
         };
-        let declared_value = match signature.output_type().filter(|ty| !borrows && !is_primitive(ty, &[])) {
+        let declared_value = match return_type(signature).filter(|ty| !borrows && !is_primitive(ty, &[])) {
             Some(_) => quote!(<fn(&'static ()) -> #value as __Returns>::Value),
             None => quote!((#value)),
         };
@@ -83,27 +80,16 @@ impl<'a> Method<'a> {
             Some("its return type is generic")
         } else if text == "!" {
             Some("it never returns")
-        } else if borrows && syn::parse2(written_value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
+        } else if borrows && syn::parse2(output.value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
             Some("its return type borrows in a way that a stored value cannot")
         } else {
             None
         };
         let label = format!("{}::{}", unraw(&of.ident), unraw(&signature.ident));
         let number = Literal::usize_unsuffixed(number);
-        let mut method = Method {
-            written,
-            label,
-            number,
-            arguments,
-            wrapper,
-            is_opaque,
-            written_value,
-            value,
-            declared_value,
-            obstacle,
-            closures: None,
-        };
-        if !method.arguments.iter().any(|argument| is_generic(&argument.ty) || argument.written.has("cfg")) {
+        let mut method =
+            Method { written, label, number, arguments, output, value, declared_value, obstacle, closures: None };
+        if !method.arguments.iter().any(|argument| is_generic(&argument.ty) || !argument.conditions.is_empty()) {
             method.closures = Some(method.closures(&lifetimes, borrows));
         }
         method
@@ -136,7 +122,7 @@ impl<'a> Method<'a> {
         let from_argument =
             |name: &str| name != "_" && self.arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
         let value = match borrows {
-            true => rebound(&with_lifetimes(self.written_value.clone(), &quote!('static), true, &|name| {
+            true => rebound(&with_lifetimes(self.output.value.clone(), &quote!('static), true, &|name| {
                 !from_argument(name)
             })),
             false => self.declared_value.clone(),

@@ -21,7 +21,7 @@ use parse::{Options, Trait};
 pub(crate) fn expand(option_tokens: TokenStream, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let options = Options::parse(option_tokens.clone(), &mut errors);
-    let parsed = errors.keep(syn::parse2::<Trait>(item.clone()));
+    let parsed = errors.keep(Trait::parse(item.clone()));
     parsed.iter().for_each(|parsed| parsed.validate(&options, &mut errors));
     match (errors.report(), parsed) {
         (None, Some(parsed)) => {

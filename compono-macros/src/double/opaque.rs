@@ -2,12 +2,9 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
-use syn::{GenericArgument, PathArguments, Token, Type, TypeParamBound};
+use syn::{GenericArgument, PathArguments, Type};
 
-use crate::syntax::{generic_arguments, last_name, mentions, type_arguments};
-
-type Bounds = Punctuated<TypeParamBound, Token![+]>;
+use crate::syntax::{Bounds, generic_arguments, last_name, mentions, trait_bounds, type_arguments};
 
 pub(super) const ITERATORS: [&str; 4] = ["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"];
 
@@ -30,13 +27,11 @@ fn replace_in(ty: &mut Type) {
         Type::Reference(reference) => replace_in(&mut reference.elem),
         Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(replace_in),
         Type::Path(path) => {
-            if let Some(PathArguments::AngleBracketed(list)) =
-                path.path.segments.last_mut().map(|last| &mut last.arguments)
-            {
-                for argument in &mut list.args {
-                    if let GenericArgument::Type(inner) = argument {
-                        replace_in(inner);
-                    }
+            let Some(last) = path.path.segments.last_mut() else { return };
+            let PathArguments::AngleBracketed(list) = &mut last.arguments else { return };
+            for argument in &mut list.args {
+                if let GenericArgument::Type(inner) = argument {
+                    replace_in(inner);
                 }
             }
         }
@@ -51,10 +46,9 @@ fn implementor(bounds: &Bounds) -> TokenStream {
     if let Some(target) = binding(bounds, &["Deref", "DerefMut"], "Target") {
         return quote!(__Box<#target>);
     }
-    let traits = bounds.iter().filter(|bound| matches!(bound, TypeParamBound::Trait(_)));
+    let traits = trait_bounds(bounds);
     let boxed = quote!(__Box<dyn #(#traits)+*>);
-    for bound in bounds {
-        let TypeParamBound::Trait(bound) = bound else { continue };
+    for bound in traits {
         let (path, arguments) = (&bound.path, type_arguments(&bound.path));
         return match last_name(path).as_str() {
             "Send" | "Sync" | "Unpin" | "Sized" | "Clone" | "Debug" | "Display" | "ToString" => continue,
@@ -72,13 +66,15 @@ fn implementor(bounds: &Bounds) -> TokenStream {
 
 /// The `T` of `Trait<Name = T>` among some bounds.
 pub(super) fn binding<'a>(bounds: &'a Bounds, traits: &[&str], name: &str) -> Option<&'a Type> {
-    bounds.iter().find_map(|bound| match bound {
-        TypeParamBound::Trait(bound) if traits.contains(&last_name(&bound.path).as_str()) => {
-            generic_arguments(&bound.path).into_iter().find_map(|argument| match argument {
-                GenericArgument::AssocType(binding) if binding.ident == name => Some(&binding.ty),
-                _ => None,
-            })
+    for bound in trait_bounds(bounds) {
+        for argument in generic_arguments(&bound.path) {
+            if let GenericArgument::AssocType(binding) = argument
+                && binding.ident == name
+                && traits.contains(&last_name(&bound.path).as_str())
+            {
+                return Some(&binding.ty);
+            }
         }
-        _ => None,
-    })
+    }
+    None
 }

@@ -1,14 +1,14 @@
 //! Reads and checks a trait and the options of its double.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Generics, Path, Token, TypeParamBound, Visibility, braced, parenthesized, token};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::quote;
+use syn::parse::ParseStream;
+use syn::{AttrStyle, Attribute, Expr, Generics, ItemTrait, Path, Signature, Token, TraitItem, Visibility};
 
-use crate::errors::Errors;
+use crate::errors::{Errors, error};
 use crate::options;
 use crate::runtime::Runtime;
-use crate::syntax::{Expr, Signature, comma_list, is_punct, nested_block};
+use crate::syntax::{Bounds, comma_list, copy_attributes, is_word, trait_bounds, where_bounds};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -25,7 +25,7 @@ impl Options {
         let mut found = Options::default();
         let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| {
             match name {
-                "no_dyn" => found.no_dyn = options::flag(option, input).map(|()| true)?,
+                "no_dyn" => found.no_dyn = options::flag(option, input)?,
                 "remote" => found.remote = Some(options::value(option, input)?),
                 "crate" => found.runtime = options::runtime(option, input)?,
                 "const" => {
@@ -35,7 +35,7 @@ impl Options {
                 }
                 _ => {
                     let content;
-                    parenthesized!(content in input);
+                    syn::parenthesized!(content in input);
                     let list = if name == "skip" { &mut found.skip } else { &mut found.by_hand };
                     *list = comma_list(&content)?;
                 }
@@ -43,100 +43,90 @@ impl Options {
             Ok(())
         };
         let known = ["no_dyn", "remote", "by_hand", "skip", "const", "crate"];
-        let result = (|input: ParseStream<'_>| options::parse(input, &known, errors, &mut read)).parse2(tokens);
-        errors.keep(result);
+        options::parse_all(tokens, &known, errors, &mut read);
         found
     }
 }
 
+/// A trait, with its items sorted by kind.
 pub(super) struct Trait {
     pub(super) attributes: Vec<Attribute>,
     pub(super) visibility: Visibility,
     pub(super) unsafety: Option<Token![unsafe]>,
     pub(super) ident: Ident,
     pub(super) generics: Generics,
-    pub(super) supertraits: Vec<TypeParamBound>,
+    pub(super) supertraits: Bounds,
     pub(super) methods: Vec<Method>,
-    pub(super) types: Vec<Associated>,
-    pub(super) constants: Vec<Associated>,
+    pub(super) types: Vec<syn::TraitItemType>,
+    pub(super) constants: Vec<syn::TraitItemConst>,
 }
 
 pub(super) struct Method {
     /// Its `cfg` and `allow` attributes.
     pub(super) conditions: TokenStream,
     pub(super) signature: Signature,
-    pub(super) body: Option<TokenTree>,
+    pub(super) body: Option<Group>,
 }
 
-/// An associated type or constant.
-pub(super) struct Associated {
-    pub(super) conditions: TokenStream,
-    pub(super) ident: Ident,
-    pub(super) is_generic: bool,
-    /// What follows the colon: its bounds, or its type.
-    pub(super) declared: TokenStream,
-    pub(super) has_default: bool,
-}
+/// The attributes of a trait's item that all code generated for it repeats.
+pub(super) const COPIED_ATTRIBUTES: &[&str] = &["cfg", "allow"];
 
-impl Parse for Trait {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Trait> {
-        let (attributes, visibility, unsafety) = (Attribute::parse_outer(input)?, input.parse()?, input.parse()?);
-        if input.parse::<Option<Token![trait]>>()?.is_none() {
-            return Err(input.error("#[double] goes on a trait; to double a struct, have it implement one"));
-        }
-        let (ident, mut generics) = (input.parse()?, input.parse::<Generics>()?);
-        let mut supertraits = Vec::new();
-        input.parse::<Option<Token![:]>>()?;
-        while !input.peek(token::Brace) && !input.peek(Token![where]) {
-            supertraits.push(input.parse()?);
-            input.parse::<Option<Token![+]>>()?;
-        }
-        generics.where_clause = input.parse()?;
-        let (methods, types, constants) = Default::default();
-        let mut parsed =
-            Trait { attributes, visibility, unsafety, ident, generics, supertraits, methods, types, constants };
-        let content;
-        braced!(content in input);
-        Attribute::parse_inner(&content)?;
-        while !content.is_empty() {
-            parsed.parse_item(&content)?;
-        }
-        Ok(parsed)
+impl Method {
+    fn new(item: syn::TraitItemFn) -> Method {
+        // syn moves a body's inner attributes to the method. They belong back in the body.
+        let (inner, outer): (Vec<_>, Vec<_>) =
+            item.attrs.into_iter().partition(|attribute| matches!(attribute.style, AttrStyle::Inner(_)));
+        let body = item.default.map(|syn::Block { brace_token, stmts }| {
+            let mut body = Group::new(Delimiter::Brace, quote!(#(#inner)* #(#stmts)*));
+            // The body becomes a block in generated code, where its braces must not be linted as unnecessary.
+            body.set_span(Span::call_site().located_at(brace_token.span.join()));
+            body
+        });
+        Method { conditions: copy_attributes(&outer, COPIED_ATTRIBUTES), signature: item.sig, body }
     }
 }
 
 impl Trait {
-    fn parse_item(&mut self, input: ParseStream<'_>) -> syn::Result<()> {
-        let mut conditions = TokenStream::new();
-        for attribute in Attribute::parse_outer(input)? {
-            if attribute.path().is_ident("cfg") || attribute.path().is_ident("allow") {
-                attribute.to_tokens(&mut conditions);
+    pub(super) fn parse(item: TokenStream) -> syn::Result<Trait> {
+        match syn::parse2(item.clone()) {
+            Ok(item) => Trait::new(item),
+            Err(error) if item.into_iter().any(|token| is_word(&token, "trait")) => Err(error),
+            Err(error) => Err(syn::Error::new(
+                error.span(),
+                "#[double] goes on a trait; to double a struct, have it implement one",
+            )),
+        }
+    }
+
+    pub(super) fn new(item: ItemTrait) -> syn::Result<Trait> {
+        let ItemTrait { attrs: attributes, vis: visibility, unsafety, ident, generics, supertraits, items, .. } = item;
+        let (mut methods, mut types, mut constants) = (Vec::new(), Vec::new(), Vec::new());
+        for item in items {
+            match item {
+                TraitItem::Fn(item) => methods.push(Method::new(item)),
+                TraitItem::Type(item) => types.push(item),
+                TraitItem::Const(item) => constants.push(item),
+                TraitItem::Macro(item) => {
+                    return error(&item.mac, "#[double] cannot see what a macro declares; write the methods out");
+                }
+                _ => return error(&item, "#[double] supports only methods, associated types and constants"),
             }
         }
-        if input.parse::<Option<Token![type]>>()?.is_some() {
-            self.types.push(Associated::parse(input, conditions)?);
-        } else if input.parse::<Option<Token![const]>>()?.is_some() {
-            self.constants.push(Associated::parse(input, conditions)?);
-        } else if input.peek(syn::Ident) {
-            return Err(input.error("#[double] cannot see what a macro declares; write the methods out"));
-        } else {
-            let signature = input.parse()?;
-            let body = Some(input.parse()?).filter(|end| !is_punct(end, ';')).map(nested_block);
-            self.methods.push(Method { conditions, signature, body });
-        }
-        Ok(())
+        Ok(Trait { attributes, visibility, unsafety, ident, generics, supertraits, methods, types, constants })
+    }
+
+    /// The supertraits, and the traits in `where Self: ..`.
+    pub(super) fn bounds_on_self(&self) -> Vec<&syn::TraitBound> {
+        [trait_bounds(&self.supertraits), where_bounds(&self.generics, "Self")].concat()
     }
 
     pub(super) fn validate(&self, options: &Options, errors: &mut Errors) {
-        for associated in self.types.iter().filter(|associated| associated.is_generic) {
+        for associated in self.types.iter().filter(|associated| associated.generics.lt_token.is_some()) {
             errors.add(&associated.ident, "a double cannot choose a generic associated type; write a fake by hand");
         }
-        for constant in &self.constants {
-            if !constant.has_default && !options.constants.iter().any(|(name, _)| *name == constant.ident) {
-                errors.add(
-                    &constant.ident,
-                    format!("the double needs a value: `#[double(const {} = ..)]`", constant.ident),
-                );
+        for syn::TraitItemConst { ident, default, .. } in &self.constants {
+            if default.is_none() && !options.constants.iter().any(|(name, _)| name == ident) {
+                errors.add(ident, format!("the double needs a value: `#[double(const {ident} = ..)]`"));
             }
         }
         for (name, _) in &options.constants {
@@ -149,22 +139,5 @@ impl Trait {
                 errors.add(name, format!("`{}` has no method `{name}`", self.ident));
             }
         }
-    }
-}
-
-impl Associated {
-    fn parse(input: ParseStream<'_>, conditions: TokenStream) -> syn::Result<Associated> {
-        let (ident, is_generic) = (input.parse()?, input.peek(Token![<]));
-        input.parse::<Option<Token![:]>>()?;
-        let (mut declared, mut has_default, mut is_over, mut depth) = (TokenStream::new(), false, false, 0);
-        while input.parse::<Option<Token![;]>>()?.is_none() {
-            is_over |= input.peek(Token![where]);
-            depth += i32::from(input.peek(Token![->]));
-            let token = input.parse()?;
-            depth += i32::from(is_punct(&token, '<')) - i32::from(is_punct(&token, '>'));
-            has_default |= depth == 0 && is_punct(&token, '=');
-            declared.extend((!has_default && !is_over).then_some(token));
-        }
-        Ok(Associated { conditions, ident, is_generic, declared, has_default })
     }
 }

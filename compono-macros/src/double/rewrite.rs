@@ -1,9 +1,9 @@
 //! Rewrites types from a trait's point of view to its double's.
 
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::syntax::{is_punct, is_word};
+use crate::syntax::{is_punct, is_word, with_contents};
 
 /// What `Self`, associated types and a supertrait's parameters stand for.
 #[derive(Default)]
@@ -53,9 +53,7 @@ fn replace(tokens: TokenStream, replacer: &mut Replacer<'_>) -> TokenStream {
                 at += count - 1;
             }
             (None, TokenTree::Group(group)) => {
-                let mut replaced = Group::new(group.delimiter(), replace(group.stream(), replacer));
-                replaced.set_span(group.span());
-                result.push(replaced.into());
+                result.push(with_contents(group, replace(group.stream(), replacer)).into())
             }
             (None, token) => result.push(token.clone()),
         }

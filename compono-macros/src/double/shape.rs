@@ -2,11 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Type, TypeParamBound};
+use syn::{Signature, Type};
 
 use super::opaque::{ITERATORS, binding, made_concrete};
 use super::rewrite::with_lifetimes;
-use crate::syntax::{Signature, bare, generic_arguments, mentions, spelling};
+use crate::syntax::{bare, generic_arguments, mentions, return_type, spelling, trait_bounds};
 
 pub(super) struct Output {
     /// The type of the value that rules give, with the lifetimes that were written.
@@ -35,7 +35,7 @@ impl Output {
             Some(value) => Output { value, wrapper, is_opaque: true },
             None => Output { value: value.to_token_stream(), wrapper, is_opaque: false },
         };
-        let Some(ty) = signature.output_type() else {
+        let Some(ty) = return_type(signature) else {
             return Output { value: quote!(()), wrapper: Wrapper::None, is_opaque: false };
         };
         if let Some(value) = boxed_future(ty) {
@@ -82,12 +82,9 @@ pub(super) fn is_invariant(ty: &Type) -> bool {
         Type::Reference(reference) => is_invariant(&reference.elem),
         Type::Slice(slice) => is_invariant(&slice.elem),
         Type::Tuple(tuple) => tuple.elems.iter().any(is_invariant),
-        Type::TraitObject(object) => object.bounds.iter().any(|bound| match bound {
-            TypeParamBound::Trait(bound) => {
-                generic_arguments(&bound.path).into_iter().any(|argument| borrows(argument))
-            }
-            _ => false,
-        }),
+        Type::TraitObject(object) => trait_bounds(&object.bounds)
+            .iter()
+            .any(|bound| generic_arguments(&bound.path).iter().any(|argument| borrows(argument))),
         _ => spelling(ty).is_some_and(|(name, arguments)| match name.as_str() {
             "BoxStream" | "LocalBoxStream" | "Cell" | "RefCell" | "Mutex" | "RwLock" => {
                 arguments.into_iter().any(|inner| borrows(inner))
@@ -104,14 +101,12 @@ pub(super) fn ok_type(ty: &Type) -> Option<&Type> {
 
 /// Whether the type is spelled like one that has a neutral value, so that no code to compose it is needed.
 pub(super) fn looks_neutral(ty: &Type) -> bool {
-    match spelling(ty) {
-        Some((name, _))
-            if matches!(name.as_str(), "Option" | "Vec" | "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet") =>
-        {
-            true
-        }
-        Some((name, arguments)) if name == "Result" => arguments.first().is_some_and(|ok| looks_neutral(ok)),
-        Some((name, _)) => name != "char" && crate::describe::is_primitive(ty, &[]),
-        None => matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty()),
+    let Some((name, arguments)) = spelling(ty) else {
+        return matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty());
+    };
+    match name.as_str() {
+        "Option" | "Vec" | "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" => true,
+        "Result" => arguments.first().is_some_and(|ok| looks_neutral(ok)),
+        _ => name != "char" && crate::describe::is_primitive(ty, &[]),
     }
 }

@@ -6,37 +6,23 @@
 
 use proc_macro2::{Group, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::{GenericArgument, GenericParam, Path, TypeParamBound};
+use syn::parse::{Parse, ParseStream};
+use syn::{GenericArgument, GenericParam, Path};
 
 use super::defaults;
-use super::emit::required_of_self;
 use super::members::{Host, members};
 use super::parse::{Options, Trait};
 use super::rewrite::Substitution;
 use crate::errors::{Errors, error};
-use crate::syntax::{generic_arguments, last_name, unraw};
+use crate::syntax::{Bounds, generic_arguments, last_name, trait_bounds, unraw, without_arguments};
 
-/// Every double has these already, or they are names of derives, which cannot be called as macros.
-const NOT_DOUBLED: [&str; 17] = [
-    "Send",
-    "Sync",
-    "Sized",
-    "Unpin",
-    "UnwindSafe",
-    "RefUnwindSafe",
-    "Any",
-    "Clone",
-    "Debug",
-    "Default",
-    "Copy",
-    "PartialOrd",
-    "Ord",
-    "Serialize",
-    "Deserialize",
-    "DeserializeOwned",
-    "Fn",
-];
+/// Supertraits that every double implements already.
+const IMPLEMENTED: &[&str] =
+    &["Send", "Sync", "Sized", "Unpin", "UnwindSafe", "RefUnwindSafe", "Any", "Clone", "Debug"];
+
+/// Supertraits that are never looked up. Most share their name with a derive, which cannot be called as a macro.
+const NOT_LOOKED_UP: &[&str] =
+    &["Default", "Copy", "PartialOrd", "Ord", "Serialize", "Deserialize", "DeserializeOwned", "Fn"];
 
 struct Work {
     runtime: TokenStream,
@@ -67,12 +53,10 @@ pub(super) fn start(host: Host, of: &Trait, options: &Options, substitution: &Su
 
 /// `__supertrait! { [options] [trait] work }`, where the trait is the next pending one, or empty if that has
 /// no double.
-pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let parse = |input: ParseStream<'_>| Ok((input.parse::<Group>()?, input.parse::<Group>()?, input.parse::<Work>()?));
-    let (options, item, mut work) = parse.parse2(input)?;
+pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let (options, item, mut work) = (input.parse::<Group>()?, input.parse::<Group>()?, input.parse::<Work>()?);
     let Some(path) = work.pending.pop().filter(|_| !item.stream().is_empty()) else { return Ok(work.advance()) };
-    let (options, mut of) =
-        (Options::parse(options.stream(), &mut Errors::default()), syn::parse2::<Trait>(item.stream())?);
+    let (options, mut of) = (Options::parse(options.stream(), &mut Errors::default()), Trait::parse(item.stream())?);
 
     if options.remote.is_none() {
         defaults::call_hidden_methods(&mut of);
@@ -89,18 +73,16 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
                 (&parameter.ident, parameter.default.as_ref().map(|(_, ty)| ty.to_token_stream()))
             }
             GenericParam::Const(parameter) => (&parameter.ident, None),
-            GenericParam::Lifetime(_) => return error(&path, by_hand_advice(&of, "has a lifetime parameter")),
+            GenericParam::Lifetime(_) => return error(&path, by_hand_advice(&of.ident, "has a lifetime parameter")),
         };
         let value = given.next().map(ToTokens::to_token_stream).or(default).unwrap_or_default();
         substitution.parameters.push((name.to_string(), value));
     }
     if let Some(open) = of.types.iter().find(|ty| !substitution.associated.iter().any(|(name, _)| ty.ident == name)) {
-        return error(&path, by_hand_advice(&of, &format!("needs `{} = ..` here", open.ident)));
+        return error(&path, by_hand_advice(&of.ident, &format!("needs `{} = ..` here", open.ident)));
     }
-    let (name, values) = (
-        without_arguments(options.remote.as_ref().unwrap_or(&path)),
-        substitution.parameters.iter().map(|(_, value)| value),
-    );
+    let name = without_arguments(options.remote.as_ref().unwrap_or(&path));
+    let values = substitution.parameters.iter().map(|(_, value)| value);
     let code =
         members(&mut work.host, &of, &options, (&quote!(#name<#(#values),*>), &TokenStream::new()), &substitution);
     work.enqueue(&of, &options, &substitution);
@@ -108,21 +90,14 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     Ok(quote!(#code #rest))
 }
 
-fn by_hand_advice(of: &Trait, problem: &str) -> String {
-    format!(
-        "the supertrait `{0}` {problem}; or write `#[double(by_hand({0}))]`, and implement it for the double",
-        of.ident
-    )
+fn by_hand_advice(name: &proc_macro2::Ident, problem: &str) -> String {
+    format!("the supertrait `{name}` {problem}; or write `#[double(by_hand({name}))]`, and implement it for the double")
 }
 
 /// The associated types that some bounds fix.
-pub(super) fn bindings(bounds: &[TypeParamBound]) -> Vec<(String, TokenStream)> {
+pub(super) fn bindings(bounds: &Bounds) -> Vec<(String, TokenStream)> {
     let mut found = Vec::new();
-    for bound in bounds {
-        if let TypeParamBound::Trait(bound) = bound {
-            add_bindings(&bound.path, &mut found);
-        }
-    }
+    trait_bounds(bounds).iter().for_each(|bound| add_bindings(&bound.path, &mut found));
     found
 }
 
@@ -134,18 +109,15 @@ fn add_bindings(path: &Path, found: &mut Vec<(String, TokenStream)>) {
     }
 }
 
-fn without_arguments(path: &Path) -> TokenStream {
-    let (root, names) = (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
-    quote!(#root #(#names)::*)
-}
-
 impl Work {
     fn enqueue(&mut self, of: &Trait, options: &Options, substitution: &Substitution) {
         for name in &options.by_hand {
             self.done.push(name.to_string());
         }
-        for path in required_of_self(&of.supertraits, &of.generics) {
-            if !NOT_DOUBLED.contains(&last_name(path).as_str())
+        for syn::TraitBound { path, .. } in of.bounds_on_self() {
+            let name = last_name(path);
+            if !IMPLEMENTED.contains(&name.as_str())
+                && !NOT_LOOKED_UP.contains(&name.as_str())
                 && let Ok(path) = syn::parse2(substitution.apply(path, false))
             {
                 self.pending.push(path);

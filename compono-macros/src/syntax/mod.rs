@@ -1,26 +1,45 @@
-//! Reads what syn's `derive` feature does not, and answers small questions about the rest.
+//! Small helpers for syn's syntax trees and for tokens.
 
 mod expr;
 mod signature;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, GenericArgument, Path, PathArguments, Type};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, GenericArgument, Generics, Path, PathArguments, Token, TraitBound, Type, TypeParamBound};
 
-pub(crate) use expr::{Expr, is_punct, is_word};
-pub(crate) use signature::{Input, Signature};
+pub(crate) use expr::*;
+pub(crate) use signature::*;
 
-/// Items with commas between them, up to the end.
+pub(crate) type Bounds = Punctuated<TypeParamBound, Token![+]>;
+
+/// Parses comma-separated items, up to the end or a `;`.
 pub(crate) fn comma_list<T: Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
+    let is_at_end = || input.is_empty() || input.peek(Token![;]);
     let mut list = Vec::new();
-    while !input.is_empty() {
+    while !is_at_end() {
         list.push(input.parse()?);
-        if !input.is_empty() {
-            input.parse::<syn::Token![,]>()?;
+        if !is_at_end() {
+            input.parse::<Token![,]>()?;
         }
     }
     Ok(list)
+}
+
+pub(crate) fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
+
+pub(crate) fn is_word(token: &TokenTree, wanted: &str) -> bool {
+    matches!(token, TokenTree::Ident(ident) if ident == wanted)
+}
+
+/// A group with the delimiter and span of `group`, and other contents.
+pub(crate) fn with_contents(group: &Group, contents: TokenStream) -> Group {
+    let mut changed = Group::new(group.delimiter(), contents);
+    changed.set_span(group.span());
+    changed
 }
 
 /// A name without its `r#`.
@@ -33,18 +52,29 @@ pub(crate) fn last_name(path: &Path) -> String {
     path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
 }
 
-pub(crate) fn attribute_name(attribute: &Attribute) -> String {
-    last_name(attribute.path())
+/// The attributes that have one of these names.
+pub(crate) fn attributes_named<'a>(attributes: &'a [Attribute], names: &[&str]) -> Vec<&'a Attribute> {
+    let mut found = Vec::new();
+    for attribute in attributes {
+        if attribute.path().get_ident().is_some_and(|ident| names.contains(&ident.to_string().as_str())) {
+            found.push(attribute);
+        }
+    }
+    found
+}
+
+/// The attributes that have one of these names, as tokens to put on generated code.
+pub(crate) fn copy_attributes(attributes: &[Attribute], names: &[&str]) -> TokenStream {
+    let found = attributes_named(attributes, names);
+    quote::quote!(#(#found)*)
 }
 
 /// A type without the parentheses, or the invisible group of a macro's `$ty`, around it.
-pub(crate) fn bare(mut ty: &Type) -> &Type {
-    loop {
-        ty = match ty {
-            Type::Group(group) => &group.elem,
-            Type::Paren(paren) => &paren.elem,
-            _ => return ty,
-        }
+pub(crate) fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(paren) => bare(&paren.elem),
+        _ => ty,
     }
 }
 
@@ -73,16 +103,43 @@ pub(crate) fn type_arguments(path: &Path) -> Vec<&Type> {
     types
 }
 
-/// Where some tokens start, with the hygiene of generated code.
-pub(crate) fn first_span(tokens: &dyn ToTokens) -> proc_macro2::Span {
-    let generated = proc_macro2::Span::call_site();
-    tokens.to_token_stream().into_iter().next().map_or(generated, |token| generated.located_at(token.span()))
+/// `path` without its generic arguments.
+pub(crate) fn without_arguments(path: &Path) -> TokenStream {
+    let (root, names) = (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
+    quote::quote!(#root #(#names)::*)
 }
 
-/// A function's body, for use as a block in generated code, where its braces must not be linted as the user's.
-pub(crate) fn nested_block(mut body: TokenTree) -> TokenTree {
-    body.set_span(proc_macro2::Span::call_site().located_at(body.span()));
-    body
+/// The bounds that are traits, not lifetimes.
+pub(crate) fn trait_bounds(bounds: &Bounds) -> Vec<&TraitBound> {
+    let mut traits = Vec::new();
+    for bound in bounds {
+        if let TypeParamBound::Trait(bound) = bound {
+            traits.push(bound);
+        }
+    }
+    traits
+}
+
+/// The traits that the `where` clause requires of the type `name`.
+pub(crate) fn where_bounds<'a>(generics: &'a Generics, name: &str) -> Vec<&'a TraitBound> {
+    let mut traits = Vec::new();
+    let Some(clause) = &generics.where_clause else { return traits };
+    for predicate in &clause.predicates {
+        traits.append(&mut bounds_on(predicate, name).map_or(Vec::new(), trait_bounds));
+    }
+    traits
+}
+
+/// The bounds of `predicate`, if it is about the type `name`.
+pub(crate) fn bounds_on<'a>(predicate: &'a syn::WherePredicate, name: &str) -> Option<&'a Bounds> {
+    let syn::WherePredicate::Type(predicate) = predicate else { return None };
+    (predicate.bounded_ty.to_token_stream().to_string() == name).then_some(&predicate.bounds)
+}
+
+/// Where some tokens start, with the hygiene of generated code.
+pub(crate) fn first_span(tokens: &dyn ToTokens) -> Span {
+    let generated = Span::call_site();
+    tokens.to_token_stream().into_iter().next().map_or(generated, |token| generated.located_at(token.span()))
 }
 
 /// Whether `name` occurs as an identifier, other than after a `.`, or as a format string's argument.
@@ -106,7 +163,7 @@ fn has_mention(tokens: TokenStream, name: &str) -> bool {
         if found {
             return true;
         }
-        dots = if matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '.') { dots + 1 } else { 0 };
+        dots = if is_punct(&token, '.') { dots + 1 } else { 0 };
     }
     false
 }
