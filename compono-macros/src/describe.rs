@@ -1,57 +1,59 @@
-//! Turns a spelled type into the constant that describes it.
+//! Generates the constant that describes a type to the runtime.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::parse::ParseStream;
 
-use crate::runtime::Runtime;
-use crate::syntax::{bare, first_span, spelling};
+use crate::hygiene::CratePath;
+use crate::syntax::{first_span, is_dyn, name_and_arguments, unwrapped};
 
 /// `__describe!($crate, Type)`.
 pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
-    let (prelude, description) = (Runtime::parse_leading(input)?.prelude(), describe(&input.parse()?));
+    let (prelude, description) = (CratePath::parse_leading(input)?.prelude(), describe(&input.parse()?));
     Ok(quote!({ #prelude #description }))
 }
 
-/// An expression for the description of `ty`, by the first route that it has: `Compose`, a std container
-/// of what is spelled inside it, `Deserialize`, look-up alone.
+/// An expression for the description of `ty`. It is the first of these that applies: the type's `Compose` impl, a std
+/// container of its element types, its `Deserialize` impl, or a value that the test configures.
 ///
-/// Spelling only says what to try. Each route is probed on the real type, so shadowed names do no harm.
+/// The type's name only decides what to try. `__Probe` checks each candidate on the real type, so a user's own `Vec` is
+/// not mistaken for std's.
 pub(crate) fn describe(ty: &Type) -> TokenStream {
-    describe_holding(ty, &parts(ty))
+    describe_container(ty, &element_types(ty))
 }
 
-/// As [`describe`], for a type that may be a container of `parts`.
-pub(crate) fn describe_holding(ty: &Type, parts: &[&Type]) -> TokenStream {
-    let routes = routes(ty, parts, false);
-    // In a `const` block, the routes that are not taken are never compiled.
-    let needs_no_block = is_primitive(ty, parts) || parts.is_empty() && !cfg!(feature = "serde");
-    if needs_no_block { routes } else { quote!(const { #routes }) }
+/// As [`describe`], with the element types given.
+pub(crate) fn describe_container(ty: &Type, elements: &[&Type]) -> TokenStream {
+    let candidates = candidates(ty, elements, false);
+    // In a `const` block, unused candidates are never compiled.
+    let needs_no_block = is_primitive(ty, elements) || elements.is_empty() && !cfg!(feature = "serde");
+    if needs_no_block { candidates } else { quote!(const { #candidates }) }
 }
 
 /// As [`describe`], for use inside a `const` item. That needs no `const` blocks, each of which slows the build.
 pub(crate) fn describe_in_const(ty: &Type) -> TokenStream {
-    routes(ty, &parts(ty), true)
+    candidates(ty, &element_types(ty), true)
 }
 
-fn routes(ty: &Type, parts: &[&Type], in_const: bool) -> TokenStream {
+fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
     let probe = quote!(__Probe::<#ty>);
-    if is_primitive(ty, parts) {
+    if is_primitive(ty, elements) {
         return quote!(#probe::COMPOSE);
     }
-    let mut routes = TokenStream::new();
-    if !parts.is_empty() {
-        let parts = parts.iter().map(|part| if in_const { describe_in_const(part) } else { describe(part) });
-        routes.extend(match in_const {
-            true => quote!(.or(&#probe::CONTAINER.holding(&[#(#parts),*]))),
-            false => quote!(.or(const { &#probe::CONTAINER.holding(const { &[#(#parts),*] }) })),
+    let mut candidates = TokenStream::new();
+    if !elements.is_empty() {
+        let elements =
+            elements.iter().map(|element| if in_const { describe_in_const(element) } else { describe(element) });
+        candidates.extend(match in_const {
+            true => quote!(.or(&#probe::CONTAINER.holding(&[#(#elements),*]))),
+            false => quote!(.or(const { &#probe::CONTAINER.holding(const { &[#(#elements),*] }) })),
         });
     }
     if cfg!(feature = "serde") {
-        routes.extend(quote!(.or(#probe::SERDE_DEBUG).or(#probe::SERDE)));
+        candidates.extend(quote!(.or(#probe::SERDE_DEBUG).or(#probe::SERDE)));
     }
-    quote!(#probe::COMPOSE #routes)
+    quote!(#probe::COMPOSE #candidates)
 }
 
 /// As [`describe`], but a compile error unless `ty` can be made with no configuration.
@@ -62,21 +64,21 @@ pub(crate) fn describe_provided(ty: &Type) -> TokenStream {
     let (mut checks, description) = (TokenStream::new(), describe(ty));
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {
-        let parts = parts(ty);
-        if parts.is_empty() && !is_primitive(ty, &parts) {
+        let elements = element_types(ty);
+        if elements.is_empty() && !is_primitive(ty, &elements) {
             checks.extend(quote_spanned!(first_span(ty)=> let _ = __Probe::<#ty>::provided;));
         }
-        pending.extend(parts);
+        pending.extend(elements);
     }
     quote!({ #checks #description })
 }
 
-/// Whether `ty` is spelled from primitives, `String` and std containers alone.
-pub(crate) fn is_primitive(ty: &Type, its_parts: &[&Type]) -> bool {
-    if !its_parts.is_empty() {
-        return its_parts.iter().all(|part| is_primitive(part, &parts(part)));
+/// Whether `ty` is written with only primitives, `String` and std containers.
+pub(crate) fn is_primitive(ty: &Type, elements: &[&Type]) -> bool {
+    if !elements.is_empty() {
+        return elements.iter().all(|element| is_primitive(element, &element_types(element)));
     }
-    let name = match bare(ty) {
+    let name = match unwrapped(ty) {
         Type::Path(path) if let Some(ident) = path.path.get_ident() => ident.to_string(),
         other => return matches!(other, Type::Tuple(_)),
     };
@@ -84,21 +86,21 @@ pub(crate) fn is_primitive(ty: &Type, its_parts: &[&Type]) -> bool {
     is_integer || matches!(name.as_str(), "String" | "str" | "bool" | "char" | "f32" | "f64")
 }
 
-/// What `ty` composes, if it is spelled like a std container of sized types.
-pub(crate) fn parts(ty: &Type) -> Vec<&Type> {
-    match bare(ty) {
+/// The types that a std container is composed from. Empty if `ty` is not named like one, or its contents are unsized.
+pub(crate) fn element_types(ty: &Type) -> Vec<&Type> {
+    match unwrapped(ty) {
         Type::Tuple(tuple) => return tuple.elems.iter().collect(),
         Type::Array(array) => return vec![&array.elem],
-        Type::Reference(reference) => return pointee(&reference.elem),
+        Type::Reference(reference) => return pointee_types(&reference.elem),
         _ => {}
     }
-    let Some((name, mut arguments)) = spelling(ty).filter(|(_, arguments)| !arguments.is_empty()) else {
+    let Some((name, mut arguments)) = name_and_arguments(ty).filter(|(_, arguments)| !arguments.is_empty()) else {
         return Vec::new();
     };
     let count = match name.as_str() {
-        "Box" | "Rc" | "Arc" | "RefCell" | "Mutex" | "RwLock" => return pointee(arguments[0]),
-        "Pin" => return parts(arguments[0]),
-        "Cow" => usize::from(!matches!(bare(arguments[0]), Type::Slice(_))),
+        "Box" | "Rc" | "Arc" | "RefCell" | "Mutex" | "RwLock" => return pointee_types(arguments[0]),
+        "Pin" => return element_types(arguments[0]),
+        "Cow" => usize::from(!matches!(unwrapped(arguments[0]), Type::Slice(_))),
         "HashMap" | "BTreeMap" | "IndexMap" => 2,
         "Option" | "Result" | "Vec" | "VecDeque" | "LinkedList" | "BinaryHeap" | "HashSet" | "BTreeSet"
         | "IndexSet" | "Cell" | "OnceCell" | "OnceLock" | "UnsafeCell" | "Reverse" | "Wrapping" | "Saturating"
@@ -109,8 +111,8 @@ pub(crate) fn parts(ty: &Type) -> Vec<&Type> {
     arguments
 }
 
-fn pointee(ty: &Type) -> Vec<&Type> {
-    match bare(ty) {
+fn pointee_types(ty: &Type) -> Vec<&Type> {
+    match unwrapped(ty) {
         Type::Slice(slice) => vec![&slice.elem],
         _ if is_unsized(ty) => Vec::new(),
         _ => vec![ty],
@@ -118,20 +120,17 @@ fn pointee(ty: &Type) -> Vec<&Type> {
 }
 
 fn is_unsized(ty: &Type) -> bool {
-    match spelling(ty) {
-        Some((name, arguments)) => match (name.as_str(), &*arguments) {
-            ("RefCell" | "Mutex" | "RwLock", [inner]) => is_unsized(inner),
-            ("Path" | "OsStr" | "CStr", []) => true,
-            _ => false,
-        },
-        None => matches!(bare(ty), Type::TraitObject(_)),
+    let Some((name, arguments)) = name_and_arguments(ty) else { return is_dyn(ty) };
+    match &*arguments {
+        [inner] => matches!(name.as_str(), "RefCell" | "Mutex" | "RwLock") && is_unsized(inner),
+        _ => arguments.is_empty() && matches!(name.as_str(), "Path" | "OsStr" | "CStr"),
     }
 }
 
-/// How a parameter or a constructor's argument is supplied.
-pub(crate) enum Supply {
+/// How a composed value is passed to a test's parameter or a constructor's argument.
+pub(crate) enum PassingMode {
     Value,
-    /// A reference to an owner that is kept alive: of this type, or else of the type referred to.
+    /// By reference. `owner` is the type to compose, if that is not the type referred to: `String` for `&str`.
     Borrowed {
         owner: Option<Box<Type>>,
         mutable: bool,
@@ -139,41 +138,41 @@ pub(crate) enum Supply {
     Composer,
 }
 
-impl Supply {
-    pub(crate) fn of(ty: &Type) -> Supply {
-        let Type::Reference(reference) = bare(ty) else { return Supply::Value };
+impl PassingMode {
+    pub(crate) fn of(ty: &Type) -> PassingMode {
+        let Type::Reference(reference) = unwrapped(ty) else { return PassingMode::Value };
         if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static") {
-            return Supply::Value;
+            return PassingMode::Value;
         }
-        let target = bare(&reference.elem);
-        let name = spelling(target).filter(|(_, arguments)| arguments.is_empty()).map(|(name, _)| name);
+        let target = unwrapped(&reference.elem);
+        let name = name_and_arguments(target).filter(|(_, arguments)| arguments.is_empty()).map(|(name, _)| name);
         let (span, mutable) = (first_span(target), reference.mutability.is_some());
         let owner = match (target, name.as_deref()) {
-            (_, Some("Composer")) => return Supply::Composer,
+            (_, Some("Composer")) => return PassingMode::Composer,
             (Type::Slice(syn::TypeSlice { elem, .. }), _) => quote_spanned!(span=> ::std::vec::Vec<#elem>),
             (Type::TraitObject(_), _) => quote_spanned!(span=> ::std::boxed::Box<#target>),
             (_, Some("str")) => quote_spanned!(span=> ::std::string::String),
-            // By trait, since a user's own `Path` is its own owner.
+            // Found through a trait, because the user may have a sized type of the same name.
             (_, Some("Path" | "OsStr" | "CStr")) => quote_spanned!(span=> <#target as __Owned>::Owner),
-            _ => return Supply::Borrowed { owner: None, mutable },
+            _ => return PassingMode::Borrowed { owner: None, mutable },
         };
-        Supply::Borrowed { owner: syn::parse2(owner).ok(), mutable }
+        PassingMode::Borrowed { owner: syn::parse2(owner).ok(), mutable }
     }
 
     /// The type to compose for a parameter of type `ty`.
-    pub(crate) fn composed<'a>(&'a self, ty: &'a Type) -> &'a Type {
-        match (self, bare(ty)) {
-            (Supply::Borrowed { owner: Some(owner), .. }, _) => owner,
-            (Supply::Borrowed { .. }, Type::Reference(reference)) => &reference.elem,
+    pub(crate) fn composed_type<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        match (self, unwrapped(ty)) {
+            (PassingMode::Borrowed { owner: Some(owner), .. }, _) => owner,
+            (PassingMode::Borrowed { .. }, Type::Reference(reference)) => &reference.elem,
             _ => ty,
         }
     }
 
-    /// The argument, given the composed value.
-    pub(crate) fn lend(&self, ty: &Type, value: &dyn ToTokens) -> TokenStream {
-        let Supply::Borrowed { mutable, .. } = self else { return value.to_token_stream() };
+    /// An expression that passes the composed `value` as a `ty`.
+    pub(crate) fn pass(&self, ty: &Type, value: &dyn ToTokens) -> TokenStream {
+        let PassingMode::Borrowed { mutable, .. } = self else { return value.to_token_stream() };
         let mutability = mutable.then(|| quote!(mut));
-        let is_boxed = matches!(bare(ty), Type::Reference(to) if matches!(bare(&to.elem), Type::TraitObject(_)));
+        let is_boxed = matches!(unwrapped(ty), Type::Reference(to) if is_dyn(&to.elem));
         if is_boxed { quote!(&#mutability *#value) } else { quote!(&#mutability #value) }
     }
 }

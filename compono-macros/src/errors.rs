@@ -4,19 +4,20 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 #[derive(Default)]
-pub(crate) struct Errors(TokenStream);
+pub(crate) struct CompileErrors(TokenStream);
 
-impl Errors {
+impl CompileErrors {
     pub(crate) fn add(&mut self, at: &dyn ToTokens, message: impl AsRef<str>) {
         self.0.extend(syn::Error::new_spanned(at, message.as_ref()).into_compile_error());
     }
 
-    pub(crate) fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+    /// Returns the value, or records the error.
+    pub(crate) fn check<T>(&mut self, result: syn::Result<T>) -> Option<T> {
         result.map_err(|error| self.0.extend(error.into_compile_error())).ok()
     }
 
-    /// The errors as code, if there are any.
-    pub(crate) fn report(self) -> Option<TokenStream> {
+    /// The errors as `compile_error!` calls, if there are any.
+    pub(crate) fn into_tokens(self) -> Option<TokenStream> {
         (!self.0.is_empty()).then_some(self.0)
     }
 }

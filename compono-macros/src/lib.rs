@@ -1,9 +1,9 @@
 //! The procedural macros of `compono`, which documents them. Depend on that crate, not on this one.
 
-// Every user compiles this crate, unoptimised, before anything else can build. A chain of iterator adapters costs
-// many times the build time of the loop that it stands for, so loops are preferred here.
+// Every user's cold build waits for this crate, which is compiled unoptimised. Chains of iterator adapters take much
+// longer to compile than loops, so loops are preferred here.
 
-#![allow(missing_docs)]
+#![allow(missing_docs, reason = "the macros are documented where compono re-exports them")]
 
 mod compose;
 mod construct;
@@ -12,8 +12,8 @@ mod describe;
 mod double;
 mod errors;
 mod field;
+mod hygiene;
 mod options;
-mod runtime;
 mod syntax;
 
 use proc_macro::TokenStream;

@@ -5,17 +5,17 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Path, Token};
 
-use crate::errors::{Errors, error};
-use crate::runtime::Runtime;
+use crate::errors::{CompileErrors, error};
+use crate::hygiene::CratePath;
 
 /// Reads the value of an option, given the option's name as a token and as text.
 pub(crate) type ValueReader<'a> = dyn FnMut(&Ident, &str, ParseStream<'_>) -> syn::Result<()> + 'a;
 
 /// As [`parse`], for a whole token stream. A syntax error is added to `errors` too.
-pub(crate) fn parse_all(tokens: TokenStream, known: &[&str], errors: &mut Errors, read: &mut ValueReader<'_>) {
+pub(crate) fn parse_all(tokens: TokenStream, known: &[&str], errors: &mut CompileErrors, read: &mut ValueReader<'_>) {
     if !tokens.is_empty() {
         let result = (|input: ParseStream<'_>| parse(input, known, errors, read)).parse2(tokens);
-        errors.keep(result);
+        errors.check(result);
     }
 }
 
@@ -23,10 +23,10 @@ pub(crate) fn parse_all(tokens: TokenStream, known: &[&str], errors: &mut Errors
 pub(crate) fn parse(
     input: ParseStream<'_>,
     known: &[&str],
-    errors: &mut Errors,
+    errors: &mut CompileErrors,
     read: &mut ValueReader<'_>,
 ) -> syn::Result<()> {
-    /// Options that add up.
+    /// Options that may be given more than once.
     const REPEATABLE: [&str; 3] = ["tag", "as", "const"];
     let mut seen = Vec::new();
     while !input.is_empty() {
@@ -59,6 +59,13 @@ pub(crate) fn value<T: syn::parse::Parse>(option: &Ident, input: ParseStream<'_>
     input.parse()
 }
 
+/// Reads `(a, b)`.
+pub(crate) fn list<T: syn::parse::Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
+    let content;
+    syn::parenthesized!(content in input);
+    crate::syntax::comma_list(&content)
+}
+
 /// Reads an option that has no value, and so is `true`.
 pub(crate) fn flag(option: &Ident, input: ParseStream<'_>) -> syn::Result<bool> {
     let is_alone = input.is_empty() || input.peek(Token![,]);
@@ -66,6 +73,6 @@ pub(crate) fn flag(option: &Ident, input: ParseStream<'_>) -> syn::Result<bool> 
 }
 
 /// Reads the value of `crate = path`.
-pub(crate) fn runtime(option: &Ident, input: ParseStream<'_>) -> syn::Result<Runtime> {
-    Ok(Runtime(quote::ToTokens::into_token_stream(value::<Path>(option, input)?)))
+pub(crate) fn crate_path(option: &Ident, input: ParseStream<'_>) -> syn::Result<CratePath> {
+    Ok(CratePath(quote::ToTokens::into_token_stream(value::<Path>(option, input)?)))
 }

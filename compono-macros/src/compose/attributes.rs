@@ -5,45 +5,45 @@ use quote::{ToTokens, format_ident};
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Meta, MetaNameValue, Token};
 
-use super::options::Settings;
-use crate::errors::{Errors, error};
+use super::options::CaseOptions;
+use crate::errors::{CompileErrors, error};
 use crate::syntax::{comma_list, first_span, last_name};
 
 #[derive(Default)]
-pub(super) struct Attributes {
+pub(super) struct TestAttributes {
     pub(super) is_rstest: bool,
-    /// Documentation and lint levels, for the outer function.
-    pub(super) inert: Vec<Attribute>,
+    /// Documentation, `cfg` and lint levels, which go on the outer function.
+    pub(super) docs_and_lints: Vec<Attribute>,
     pub(super) ignore: Option<Attribute>,
-    /// Other macros, for the inner function. Beside rstest, all that rstest is to see.
-    pub(super) foreign: Vec<Attribute>,
-    pub(super) should_panic: Vec<ShouldPanic>,
-    pub(super) cases: Vec<Case>,
+    /// These go on the inner function. Beside rstest, this holds every attribute that is passed on to rstest.
+    pub(super) other_macros: Vec<Attribute>,
+    pub(super) should_panic: Vec<ShouldPanicAttribute>,
+    pub(super) cases: Vec<CaseAttribute>,
 }
 
-pub(super) struct ShouldPanic {
+pub(super) struct ShouldPanicAttribute {
     pub(super) expected: TokenStream,
-    /// The number of the one rstest case that it belongs to.
+    /// If it applies to a single rstest case, that case's number, counted from 1.
     pub(super) rstest_case: Option<usize>,
 }
 
-pub(super) struct Case {
+pub(super) struct CaseAttribute {
     pub(super) attribute: Attribute,
     pub(super) name: Ident,
     pub(super) is_named: bool,
     pub(super) values: Vec<Expr>,
-    pub(super) settings: Settings,
+    pub(super) options: CaseOptions,
 }
 
 fn is_case(attribute: &Attribute) -> bool {
     attribute.path().segments.first().is_some_and(|segment| segment.ident == "case")
 }
 
-impl Attributes {
-    pub(super) fn parse(attributes: Vec<Attribute>, errors: &mut Errors) -> Attributes {
+impl TestAttributes {
+    pub(super) fn parse(attributes: Vec<Attribute>, errors: &mut CompileErrors) -> TestAttributes {
         let is_rstest = attributes.iter().any(|attribute| last_name(attribute.path()) == "rstest");
         let case_count = attributes.iter().filter(|attribute| is_case(attribute)).count();
-        let mut sorted = Attributes { is_rstest, ..Attributes::default() };
+        let mut sorted = TestAttributes { is_rstest, ..TestAttributes::default() };
         let mut cases_seen = 0;
         for attribute in attributes {
             let name = if is_case(&attribute) { "case".to_owned() } else { last_name(attribute.path()) };
@@ -61,17 +61,19 @@ impl Attributes {
                 "should_panic" => {
                     // rstest gives an attribute to the case that follows it.
                     let rstest_case = (is_rstest && cases_seen < case_count).then_some(cases_seen + 1);
-                    let expected = errors.keep(expected_message(&attribute));
-                    sorted.should_panic.push(ShouldPanic { expected: expected.unwrap_or_default(), rstest_case });
+                    let expected = errors.check(expected_message(&attribute)).unwrap_or_default();
+                    sorted.should_panic.push(ShouldPanicAttribute { expected, rstest_case });
                 }
-                _ if is_rstest => sorted.foreign.push(attribute),
+                _ if is_rstest => sorted.other_macros.push(attribute),
                 "case" => {
-                    let case = Case::parse(attribute, cases_seen - 1, errors);
-                    sorted.cases.extend(errors.keep(case));
+                    let case = CaseAttribute::parse(attribute, cases_seen - 1, errors);
+                    sorted.cases.extend(errors.check(case));
                 }
                 "ignore" => sorted.ignore = Some(attribute),
-                "doc" | "cfg" | "allow" | "expect" | "warn" | "deny" | "forbid" => sorted.inert.push(attribute),
-                _ => sorted.foreign.push(attribute),
+                "doc" | "cfg" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
+                    sorted.docs_and_lints.push(attribute)
+                }
+                _ => sorted.other_macros.push(attribute),
             }
         }
         sorted
@@ -89,20 +91,20 @@ fn expected_message(attribute: &Attribute) -> syn::Result<TokenStream> {
     }
 }
 
-impl Case {
-    fn parse(attribute: Attribute, index: usize, errors: &mut Errors) -> syn::Result<Case> {
+impl CaseAttribute {
+    fn parse(attribute: Attribute, index: usize, errors: &mut CompileErrors) -> syn::Result<CaseAttribute> {
         let segments = &attribute.path().segments;
         if segments.len() > 2 || !matches!(attribute.meta, Meta::List(_)) {
             return error(&attribute, "write `#[case(values)]` or `#[case::name(values)]`");
         }
         let given_name = segments.iter().nth(1).map(|segment| segment.ident.clone());
-        let (values, settings) = attribute.parse_args_with(|input: ParseStream<'_>| {
+        let (values, options) = attribute.parse_args_with(|input: ParseStream<'_>| {
             let values = comma_list(input)?;
             input.parse::<Option<Token![;]>>()?;
-            Ok((values, Settings::parse(input, errors)?))
+            Ok((values, CaseOptions::parse(input, errors)?))
         })?;
         let is_named = given_name.is_some();
         let name = given_name.unwrap_or_else(|| format_ident!("case_{index}", span = first_span(attribute.path())));
-        Ok(Case { attribute, name, is_named, values, settings })
+        Ok(CaseAttribute { attribute, name, is_named, values, options })
     }
 }

@@ -7,34 +7,31 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
 
-use super::attributes::Case;
-use super::parameter::Source;
-use super::{Test, arrange};
-use crate::runtime::local;
+use super::attributes::CaseAttribute;
+use super::parameter::ParameterSource;
+use super::{TestFn, bindings};
+use crate::hygiene::local;
 use crate::syntax::{self, copy_attributes, first_span, signature_with, unraw};
 
-pub(super) fn test(test: &Test) -> TokenStream {
-    let prelude = test.options.runtime.prelude();
+pub(super) fn test(test: &TestFn) -> TokenStream {
+    let prelude = test.options.crate_path.prelude();
     if test.attributes.is_rstest {
         return in_place(test, &prelude);
     }
-    let Test { visibility, attributes, .. } = test;
-    let (name, inert, cases) = (&test.signature.ident, &attributes.inert, &attributes.cases);
-    let nesting = (!attributes.foreign.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
+    let TestFn { visibility, attributes, .. } = test;
+    let (name, docs_and_lints, cases) = (&test.signature.ident, &attributes.docs_and_lints, &attributes.cases);
+    let nesting = (!attributes.other_macros.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
     let (functions, body) = body_functions(test);
-    let (description, source) = (description(test), test.options.rows.as_ref().map(|rows| source(test, rows)));
+    let (description, source) = (description(test), test.options.rows.as_ref().map(|rows| row_feeder(test, rows)));
     let (some, none) = (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
     if cases.is_empty() {
-        let call = match (&description, &source) {
-            (None, _) => {
-                let name = unraw(name);
-                quote!(__run_plain(::core::module_path!(), #name, #body))
-            }
-            (Some(description), None) => quote!(__run_test(#description, #none, #body)),
-            (Some(description), Some(source)) => quote!(__run_test(#description, #some(#source), #body)),
+        let (label, source) = (unraw(name), source.map_or(none, |source| quote!(#some(#source))));
+        let call = match description {
+            None => quote!(__run_plain(::core::module_path!(), #label, #body)),
+            Some(description) => quote!(__run_test(#description, #source, #body)),
         };
         let ignore = ignore(test, None);
-        return quote!(#(#inert)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
+        return quote!(#(#docs_and_lints)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
     }
     let index = local("__index");
     let count = cases.len();
@@ -45,11 +42,11 @@ pub(super) fn test(test: &Test) -> TokenStream {
         let (case_name, ignore) = (cases.get(at).map_or(&rows_name, |case| &case.name), ignore(test, cases.get(at)));
         tests.extend(quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { super::#name(#at) }));
     }
-    let lints = copy_attributes(inert, &["allow"]);
-    // The values stay in the user's own module, so that their paths mean what they say.
+    let lints = copy_attributes(docs_and_lints, &["allow"]);
+    // The case values are evaluated outside the generated module, so that relative paths in them still resolve.
     quote! {
         #[cfg(test)]
-        #(#inert)*
+        #(#docs_and_lints)*
         #nesting
         fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index), #source, #body) }
         #[cfg(test)]
@@ -58,21 +55,21 @@ pub(super) fn test(test: &Test) -> TokenStream {
     }
 }
 
-fn arranged_body(test: &Test, run: &Ident) -> TokenStream {
-    let (statements, body) = (arrange::statements(test, run), &test.body);
+fn body_with_bindings(test: &TestFn, run: &Ident) -> TokenStream {
+    let (statements, body) = (bindings::statements(test, run), &test.body);
     quote!(#statements #run.ready(); #body)
 }
 
-fn output_type(test: &Test) -> TokenStream {
+fn output_type(test: &TestFn) -> TokenStream {
     syntax::return_type(&test.signature).map_or_else(|| quote!(()), ToTokens::to_token_stream)
 }
 
 /// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
-fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
-    let (run, signature, foreign) = (local("__run"), &test.signature, &test.attributes.foreign);
+fn body_functions(test: &TestFn) -> (TokenStream, TokenStream) {
+    let (run, signature, other_macros) = (local("__run"), &test.signature, &test.attributes.other_macros);
     // The same name as the test, for tools that name things after the enclosing function.
-    let (name, output, mut body) = (&signature.ident, &signature.output, arranged_body(test, &run));
-    if foreign.is_empty() {
+    let (name, output, mut body) = (&signature.ident, &signature.output, body_with_bindings(test, &run));
+    if other_macros.is_empty() {
         return (quote!(fn #name(#run: &__Run) #output { #body }), name.to_token_stream());
     }
     if signature.asyncness.is_some() {
@@ -81,38 +78,35 @@ fn body_functions(test: &Test) -> (TokenStream, TokenStream) {
     }
     let function = |name: &Ident| {
         let signature = signature_with(signature, name, &signature.inputs, output);
-        quote!(#(#foreign)* #signature { let #run = __Run::__current(); #body })
+        quote!(#(#other_macros)* #signature { let #run = __Run::__current(); #body })
     };
     let cases = &test.attributes.cases;
     if signature.inputs.is_empty() || cases.is_empty() {
         return (function(name), quote!(|_| #name()));
     }
     // A macro that supplies parameters may name what it makes after the function, as sqlx names its databases.
-    let (mut functions, mut arms) = (TokenStream::new(), TokenStream::new());
-    let count = cases.len() + usize::from(test.options.rows.is_some());
-    for at in 0..count {
-        let own =
-            format_ident!("{}_{}", unraw(name), cases.get(at).map_or("rows".to_owned(), |case| unraw(&case.name)));
-        functions.extend(function(&own));
-        arms.extend(if at + 1 < count { quote!(#at => #own(),) } else { quote!(_ => #own()) });
+    let (mut functions, mut calls) = (TokenStream::new(), Vec::new());
+    for at in 0..cases.len() + usize::from(test.options.rows.is_some()) {
+        let case_name = cases.get(at).map_or("rows".to_owned(), |case| unraw(&case.name));
+        let name = format_ident!("{}_{case_name}", unraw(name));
+        functions.extend(function(&name));
+        calls.push(quote!(#name()));
     }
-    (functions, quote!(|#run| match #run.__case() { #arms }))
+    let call = syntax::match_index(&quote!(#run.__case()), calls);
+    (functions, quote!(|#run| #call))
 }
 
-/// An expression for the `Test`, unless that would say nothing but its name.
-fn description(test: &Test) -> Option<TokenStream> {
-    let Test { options, attributes, .. } = test;
+/// An expression for the runtime's description of the test, or `None` if it would hold only the name.
+fn description(test: &TestFn) -> Option<TokenStream> {
+    let TestFn { options, attributes, .. } = test;
     let mut calls = TokenStream::new();
-    let has_rows = options.rows.is_some();
-    if !options.settings.0.is_empty() {
-        let settings = options.settings.to_case(&TokenStream::new(), has_rows);
+    if !options.case_options.0.is_empty() {
+        let settings = options.case_options.to_case(&TokenStream::new(), options.rows.is_some());
         calls.extend(quote!(.settings(#settings)));
     }
     calls.extend(options.group.as_ref().map(|group| quote!(.group(#group))));
     calls.extend(options.runs.as_ref().map(|runs| quote!(.runs(#runs))));
-    if let Some(rows) = &options.rows {
-        calls.extend(quote!(.__source(::core::stringify!(#rows))));
-    }
+    calls.extend(options.rows.as_ref().map(|rows| quote!(.__source(::core::stringify!(#rows)))));
     for should_panic in &attributes.should_panic {
         let expected = &should_panic.expected;
         calls.extend(match should_panic.rstest_case {
@@ -123,11 +117,11 @@ fn description(test: &Test) -> Option<TokenStream> {
     for case in &attributes.cases {
         let label = case.is_named.then(|| unraw(&case.name)).map(|label| quote!(.label(#label)));
         // An ignored case that is run all the same must not inherit the test's skip.
-        let unskip = fixed_skip(test, Some(case)).map(|_| quote!(.skip_when("", false)));
-        let settings = case.settings.to_case(&quote!(#label #unskip), false);
+        let unskip = literal_skip_reason(test, Some(case)).map(|_| quote!(.skip_when("", false)));
+        let settings = case.options.to_case(&quote!(#label #unskip), false);
         calls.extend(quote!(.__inline(#settings)));
     }
-    if test.parameters.iter().any(|parameter| parameter.source == Source::Fixture) {
+    if test.parameters.iter().any(|parameter| parameter.source == ParameterSource::Fixture) {
         calls.extend(quote!(.__watched()));
     }
     if calls.is_empty() && !attributes.is_rstest {
@@ -137,15 +131,15 @@ fn description(test: &Test) -> Option<TokenStream> {
     Some(quote!(__Test::new(::core::module_path!(), #name) #calls))
 }
 
-/// The reason of a skip that is known at compile time. Rows from a source may each overrule the test's.
-fn fixed_skip<'a>(test: &'a Test, case: Option<&'a Case>) -> Option<&'a Expr> {
-    let inherited = test.options.settings.skip().filter(|_| case.is_some() || test.options.rows.is_none());
-    case.and_then(|case| case.settings.skip()).or(inherited)?.fixed_skip()
+/// The reason for a skip that can become `#[ignore]`. A test with `rows` has none, because a row may override its skip.
+fn literal_skip_reason<'a>(test: &'a TestFn, case: Option<&'a CaseAttribute>) -> Option<&'a Expr> {
+    let inherited = test.options.case_options.skip().filter(|_| case.is_some() || test.options.rows.is_none());
+    case.and_then(|case| case.options.skip()).or(inherited)?.literal_skip_reason()
 }
 
-fn ignore(test: &Test, case: Option<&Case>) -> Option<TokenStream> {
-    let explicit = case.and_then(|case| case.settings.get("explicit")).or(test.options.settings.get("explicit"));
-    match (&test.attributes.ignore, fixed_skip(test, case)) {
+fn ignore(test: &TestFn, case: Option<&CaseAttribute>) -> Option<TokenStream> {
+    let explicit = case.and_then(|case| case.options.get("explicit")).or(test.options.case_options.get("explicit"));
+    match (&test.attributes.ignore, literal_skip_reason(test, case)) {
         (Some(written), _) => Some(written.to_token_stream()),
         (None, Some(reason)) => Some(quote!(#[ignore = #reason])),
         (None, None) => explicit.map(|_| quote!(#[ignore = "explicit"])),
@@ -153,8 +147,8 @@ fn ignore(test: &Test, case: Option<&Case>) -> Option<TokenStream> {
 }
 
 /// A closure that feeds `rows` to its table.
-fn source(test: &Test, rows: &Expr) -> TokenStream {
-    let (table, types) = (local("__table"), arrange::case_types(test));
+fn row_feeder(test: &TestFn, rows: &Expr) -> TokenStream {
+    let (table, types) = (local("__table"), bindings::case_types(test));
     let typed = syntax::with_boxed_error(rows);
     let value = if syntax::is_closure(rows) { quote!(#table.with_fixtures(#typed)) } else { typed };
     // One expression, so that the rows may borrow from its temporaries.
@@ -163,11 +157,11 @@ fn source(test: &Test, rows: &Expr) -> TokenStream {
     }
 }
 
-/// rstest cannot be nested, so the function stays where it is, and its body is wrapped.
-fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
-    let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.foreign);
+/// rstest does not work on a nested function, so beside it the function stays in place and only its body is wrapped.
+fn in_place(test: &TestFn, prelude: &TokenStream) -> TokenStream {
+    let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.other_macros);
     let (description, ignore, output, body) =
-        (description(test), ignore(test, None), output_type(test), arranged_body(test, &run));
+        (description(test), ignore(test, None), output_type(test), body_with_bindings(test, &run));
     let call = match test.signature.asyncness {
         Some(_) => quote!(__run_async_in_place::<#output>(#description, async move |#run| { #body }).await),
         None => quote!(__run_in_place::<#output>(#description, move |#run| { #body })),
@@ -177,15 +171,15 @@ fn in_place(test: &Test, prelude: &TokenStream) -> TokenStream {
 }
 
 /// The function with none of our attributes, so that an editor still understands it after an error.
-pub(super) fn as_written(test: &Test) -> TokenStream {
+pub(super) fn without_our_attributes(test: &TestFn) -> TokenStream {
     let mut inputs = test.signature.receiver().map(|receiver| quote!(#receiver,)).unwrap_or_default();
     let mut add = |attributes: &[syn::Attribute], pattern: &syn::Pat, ty: &syn::Type| {
-        let conditions = copy_attributes(attributes, &["cfg"]);
-        inputs.extend(quote!(#conditions #pattern: #ty,));
+        let cfg_attrs = copy_attributes(attributes, &["cfg"]);
+        inputs.extend(quote!(#cfg_attrs #pattern: #ty,));
     };
     syntax::typed_inputs(&test.signature).iter().for_each(|kept| add(&kept.attrs, &kept.pat, &kept.ty));
     test.parameters.iter().for_each(|ours| add(&ours.attributes, &ours.pattern, &ours.ty));
     let signature = signature_with(&test.signature, &test.signature.ident, &inputs, &test.signature.output);
-    let (inert, visibility, body) = (&test.attributes.inert, &test.visibility, &test.body);
-    quote!(#(#inert)* #[allow(unused)] #visibility #signature #body)
+    let (docs_and_lints, visibility, body) = (&test.attributes.docs_and_lints, &test.visibility, &test.body);
+    quote!(#(#docs_and_lints)* #[allow(unused)] #visibility #signature #body)
 }

@@ -1,7 +1,7 @@
 //! `#[compose]`.
 
-mod arrange;
 mod attributes;
+mod bindings;
 mod emit;
 mod options;
 mod parameter;
@@ -12,29 +12,30 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Signature, Visibility};
 
-use crate::errors::Errors;
-use attributes::Attributes;
-use options::Options;
-use parameter::{Parameter, Source};
+use crate::errors::CompileErrors;
+use attributes::TestAttributes;
+use options::ComposeOptions;
+use parameter::{ParameterSource, TestParameter};
 
-struct Test {
-    options: Options,
-    attributes: Attributes,
+/// A function under `#[compose]`.
+struct TestFn {
+    options: ComposeOptions,
+    attributes: TestAttributes,
     visibility: Visibility,
-    /// With only the parameters that are left to another macro.
+    /// Holds only the parameters that another macro supplies. Ours are in `parameters`.
     signature: Signature,
-    parameters: Vec<Parameter>,
+    parameters: Vec<TestParameter>,
     body: TokenTree,
 }
 
-impl Test {
-    fn case_parameters(&self) -> Vec<&Parameter> {
-        self.parameters.iter().filter(|parameter| parameter.source == Source::Case).collect()
+impl TestFn {
+    fn case_parameters(&self) -> Vec<&TestParameter> {
+        self.parameters.iter().filter(|parameter| parameter.source == ParameterSource::Case).collect()
     }
 }
 
 pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
-    // The body is most of the item, and is never looked into.
+    // The body is not parsed: that is slow in an unoptimised macro, and would slow every rebuild.
     let mut head: Vec<TokenTree> = item.clone().into_iter().collect();
     let parse =
         |input: ParseStream<'_>| Ok((Attribute::parse_outer(input)?, input.parse()?, input.parse::<Signature>()?));
@@ -44,15 +45,15 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         // If this is a function with a syntax error, the compiler's own message says more.
         return quote!(::core::compile_error!("#[compose] goes on a test function"); #item);
     };
-    let mut errors = Errors::default();
-    let options = Options::parse(options, &mut errors);
-    let attributes = Attributes::parse(attributes, &mut errors);
+    let mut errors = CompileErrors::default();
+    let options = ComposeOptions::parse(options, &mut errors);
+    let attributes = TestAttributes::parse(attributes, &mut errors);
     let parameters = parameter::take(&mut signature, attributes.is_rstest, &mut errors);
     // The body becomes a block in generated code, where its braces must not be linted as unnecessary.
     body.set_span(Span::call_site().located_at(body.span()));
-    let test = Test { options, attributes, visibility, signature, parameters, body };
+    let test = TestFn { options, attributes, visibility, signature, parameters, body };
     validate::test(&test, &mut errors);
-    let Some(report) = errors.report() else { return emit::test(&test) };
-    let function = emit::as_written(&test);
+    let Some(report) = errors.into_tokens() else { return emit::test(&test) };
+    let function = emit::without_our_attributes(&test);
     quote!(#report #function)
 }

@@ -1,40 +1,40 @@
-//! The options of `#[compose(..)]`, and the settings that it shares with `#[case(..; ..)]`.
+//! The options of `#[compose(..)]`, some of which `#[case(..; ..)]` takes too.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::ParseStream;
-use syn::{Expr, Token, parenthesized, token};
+use syn::{Expr, Token, token};
 
-use crate::errors::{Errors, error};
+use crate::errors::{CompileErrors, error};
+use crate::hygiene::CratePath;
 use crate::options;
-use crate::runtime::Runtime;
-use crate::syntax::{comma_list, first_span, is_string_literal};
+use crate::syntax::{first_span, is_string_literal};
 
-const SETTINGS: [&str; 9] =
+const CASE_OPTIONS: [&str; 9] =
     ["seed", "label", "skip", "skip_when", "skip_unless", "timeout", "explicit", "tag", "serial"];
 
 #[derive(Default)]
-pub(super) struct Options {
-    pub(super) runtime: Runtime,
+pub(super) struct ComposeOptions {
+    pub(super) crate_path: CratePath,
     pub(super) profile: Option<Expr>,
     pub(super) rows: Option<Expr>,
     pub(super) group: Option<Expr>,
     pub(super) runs: Option<Expr>,
-    pub(super) settings: Settings,
+    pub(super) case_options: CaseOptions,
 }
 
-impl Options {
-    pub(super) fn parse(tokens: TokenStream, errors: &mut Errors) -> Options {
-        let mut found = Options::default();
-        let known = [&["profile", "rows", "group", "runs"][..], &SETTINGS, &["crate"]].concat();
+impl ComposeOptions {
+    pub(super) fn parse(tokens: TokenStream, errors: &mut CompileErrors) -> ComposeOptions {
+        let mut found = ComposeOptions::default();
+        let known = [&["profile", "rows", "group", "runs"][..], &CASE_OPTIONS, &["crate"]].concat();
         let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| {
             let slot = match name {
                 "profile" => &mut found.profile,
                 "rows" => &mut found.rows,
                 "group" => &mut found.group,
                 "runs" => &mut found.runs,
-                "crate" => return options::runtime(option, input).map(|runtime| found.runtime = runtime),
-                _ => return found.settings.read(option, name, input),
+                "crate" => return options::crate_path(option, input).map(|crate_path| found.crate_path = crate_path),
+                _ => return found.case_options.read(option, name, input),
             };
             *slot = Some(options::value(option, input)?);
             Ok(())
@@ -44,31 +44,34 @@ impl Options {
     }
 }
 
-/// Calls of `Case`'s methods.
+/// The options that a test and a case both take. Each becomes a call of the method of that name on the runtime's
+/// `Case`.
 #[derive(Default)]
-pub(super) struct Settings(pub(super) Vec<Setting>);
+pub(super) struct CaseOptions(pub(super) Vec<CaseOption>);
 
-pub(super) struct Setting {
+pub(super) struct CaseOption {
     pub(super) method: Ident,
     arguments: Vec<Expr>,
 }
 
-impl Setting {
+impl CaseOption {
     fn is_skip(&self) -> bool {
         self.method.to_string().starts_with("skip")
     }
 
-    /// The reason of a skip that is known at compile time.
-    pub(super) fn fixed_skip(&self) -> Option<&Expr> {
+    /// The reason in `skip = "literal"`, which can become `#[ignore]`.
+    pub(super) fn literal_skip_reason(&self) -> Option<&Expr> {
         self.arguments.first().filter(|reason| self.method == "skip" && is_string_literal(reason))
     }
 }
 
-impl Settings {
-    pub(super) fn parse(input: ParseStream<'_>, errors: &mut Errors) -> syn::Result<Settings> {
-        let mut settings = Settings::default();
-        options::parse(input, &SETTINGS, errors, &mut |option, name, input| settings.read(option, name, input))?;
-        Ok(settings)
+impl CaseOptions {
+    pub(super) fn parse(input: ParseStream<'_>, errors: &mut CompileErrors) -> syn::Result<CaseOptions> {
+        let mut case_options = CaseOptions::default();
+        options::parse(input, &CASE_OPTIONS, errors, &mut |option, name, input| {
+            case_options.read(option, name, input)
+        })?;
+        Ok(case_options)
     }
 
     /// Reads `name`, `name = value` or `name(values)`.
@@ -80,9 +83,7 @@ impl Settings {
             _ => (1, format!("{name} = ..")),
         };
         let arguments: Vec<Expr> = if input.peek(token::Paren) {
-            let content;
-            parenthesized!(content in input);
-            comma_list(&content)?
+            options::list(input)?
         } else if input.peek(Token![=]) {
             let mut value = options::value(option, input)?;
             while let Expr::Group(group) = value {
@@ -98,27 +99,28 @@ impl Settings {
         if arguments.len() != count {
             return error(option, format!("write `{usage}`"));
         }
-        let setting = Setting { method: option.clone(), arguments };
-        if let Some(other) = self.skip().filter(|other| setting.is_skip() && other.method != *option) {
-            return error(option, format!("`{option}` and `{}` both say whether to skip; keep one", other.method));
+        let parsed = CaseOption { method: option.clone(), arguments };
+        if let Some(other) = self.skip().filter(|other| parsed.is_skip() && other.method != *option) {
+            return error(option, format!("`{option}` and `{}` both decide whether to skip; keep one", other.method));
         }
-        self.0.push(setting);
+        self.0.push(parsed);
         Ok(())
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&Setting> {
-        self.0.iter().find(|setting| setting.method == name)
+    pub(super) fn get(&self, name: &str) -> Option<&CaseOption> {
+        self.0.iter().find(|option| option.method == name)
     }
 
-    pub(super) fn skip(&self) -> Option<&Setting> {
-        self.0.iter().find(|setting| setting.is_skip())
+    pub(super) fn skip(&self) -> Option<&CaseOption> {
+        self.0.iter().find(|option| option.is_skip())
     }
 
-    /// A `Case<()>` with these settings, less those that `#[ignore]` stands for.
+    /// An expression for a `Case<()>` with the calls in `first`, then these options, except those that became
+    /// `#[ignore]`.
     pub(super) fn to_case(&self, first: &TokenStream, skips_at_run_time: bool) -> TokenStream {
         let mut case = quote!(__Case::new(()) #first);
-        for setting @ Setting { method, arguments } in &self.0 {
-            if method != "explicit" && (skips_at_run_time || setting.fixed_skip().is_none()) {
+        for option @ CaseOption { method, arguments } in &self.0 {
+            if method != "explicit" && (skips_at_run_time || option.literal_skip_reason().is_none()) {
                 case.extend(quote_spanned!(first_span(method)=> .#method(#(#arguments),*)));
             }
         }

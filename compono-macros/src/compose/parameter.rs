@@ -5,51 +5,59 @@ use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
 
-use crate::describe::Supply;
-use crate::errors::{Errors, error};
+use crate::describe::PassingMode;
+use crate::errors::{CompileErrors, error};
 use crate::options;
-use crate::syntax::{attributes_named, bare, comma_list, pattern_name, spelling, unraw};
+use crate::syntax::{attributes_named, comma_list, name_and_arguments, pattern_name, unraw, unwrapped};
 
-pub(super) struct Parameter {
+pub(super) struct TestParameter {
     /// Only its `cfg` and lint attributes.
     pub(super) attributes: Vec<Attribute>,
     pub(super) pattern: Pat,
     pub(super) ty: Type,
-    /// What its value is keyed by, and what rules know it as.
+    /// The name that seeds its value, and that rules match.
     pub(super) name: String,
-    pub(super) source: Source,
-    pub(super) supply: Supply,
-    pub(super) sharing: Option<Sharing>,
-    pub(super) sets: Vec<Set>,
+    pub(super) source: ParameterSource,
+    pub(super) passing: PassingMode,
+    pub(super) shared: Option<SharedAttribute>,
+    pub(super) sets: Vec<FieldAssignment>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(super) enum ParameterSource {
     Composed,
     Default,
     Case,
     Fixture,
 }
 
+impl ParameterSource {
+    /// Whether the value is made for this parameter alone, and so may be changed or borrowed.
+    pub(super) fn is_generated(self) -> bool {
+        matches!(self, ParameterSource::Composed | ParameterSource::Default)
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Sharing {
+pub(super) struct SharedAttribute {
     pub(super) by_name: bool,
     pub(super) also_as: Vec<Type>,
 }
 
-pub(super) struct Set {
+/// One `place = value` of `#[set(..)]`.
+pub(super) struct FieldAssignment {
     pub(super) place: TokenStream,
     pub(super) value: Expr,
 }
 
-impl Parameter {
+impl TestParameter {
     pub(super) fn ident(&self) -> Option<&Ident> {
         pattern_name(&self.pattern)
     }
 
     /// The `F` of a fixture that is written `&F` or `Arc<F>`.
     pub(super) fn fixture_type(&self) -> Option<&Type> {
-        match (bare(&self.ty), spelling(&self.ty)) {
+        match (unwrapped(&self.ty), name_and_arguments(&self.ty)) {
             (Type::Reference(reference), _) if reference.mutability.is_none() => Some(&reference.elem),
             (_, Some((name, arguments))) if name == "Arc" => arguments.first().copied(),
             _ => None,
@@ -57,8 +65,8 @@ impl Parameter {
     }
 }
 
-/// Takes our parameters out of the signature.
-pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Errors) -> Vec<Parameter> {
+/// Removes the parameters that `#[compose]` supplies from the signature, and parses them.
+pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut CompileErrors) -> Vec<TestParameter> {
     let mut ours = Vec::new();
     for mut input in std::mem::take(&mut signature.inputs) {
         match input {
@@ -70,10 +78,8 @@ pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Erro
                 attrs.retain(|attribute| !attribute.path().is_ident("keep"));
                 let markers = attributes_named(attrs, &["composed", "shared", "set", "fixture", "default", "case"]);
                 if !is_rstest && let Some(marker) = markers.first() {
-                    errors.add(
-                        marker,
-                        "#[keep] leaves this parameter to another macro, so this has no effect; remove one",
-                    );
+                    let message = "#[keep] leaves this parameter to another macro, so this has no effect; remove one";
+                    errors.add(marker, message);
                 }
             }
             FnArg::Receiver(ref mut receiver) => {
@@ -83,7 +89,7 @@ pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Erro
         }
         signature.inputs.push(input);
     }
-    settle_names(&mut ours);
+    make_names_unique(&mut ours);
     ours
 }
 
@@ -97,9 +103,9 @@ fn is_ours(attributes: &[Attribute], is_rstest: bool) -> bool {
         || !attributes_named(attributes, &["composed", "shared", "set", "fixture"]).is_empty()
 }
 
-fn parse(input: PatType, is_rstest: bool, errors: &mut Errors) -> Parameter {
+fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestParameter {
     let (pattern, ty) = (*input.pat, *input.ty);
-    let (mut attributes, mut source, mut sharing, mut sets) = (Vec::new(), None, None, Vec::new());
+    let (mut attributes, mut source, mut shared, mut sets) = (Vec::new(), None, None, Vec::new());
     for attribute in input.attrs {
         let name = attribute.path().get_ident().map(ToString::to_string).unwrap_or_default();
         let given = match name.as_str() {
@@ -108,19 +114,19 @@ fn parse(input: PatType, is_rstest: bool, errors: &mut Errors) -> Parameter {
                 errors.add(&attribute, message);
                 continue;
             }
-            "composed" => Source::Composed,
-            "default" => Source::Default,
-            "case" => Source::Case,
-            "fixture" => Source::Fixture,
+            "composed" => ParameterSource::Composed,
+            "default" => ParameterSource::Default,
+            "case" => ParameterSource::Case,
+            "fixture" => ParameterSource::Fixture,
             "shared" => {
-                let parsed = parse_sharing(&attribute, errors);
-                if sharing.replace(errors.keep(parsed).unwrap_or_default()).is_some() {
+                let parsed = parse_shared(&attribute, errors);
+                if shared.replace(errors.check(parsed).unwrap_or_default()).is_some() {
                     errors.add(&attribute, "#[shared] is given twice; write `#[shared(as A, as B)]`");
                 }
                 continue;
             }
             "set" => {
-                sets.append(&mut errors.keep(parse_sets(&attribute)).unwrap_or_default());
+                sets.append(&mut errors.check(parse_sets(&attribute)).unwrap_or_default());
                 continue;
             }
             "cfg" | "cfg_attr" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
@@ -140,19 +146,18 @@ fn parse(input: PatType, is_rstest: bool, errors: &mut Errors) -> Parameter {
             errors.add(&attribute, "an earlier attribute already says where this parameter comes from; keep one");
         }
     }
-    let source = source.unwrap_or(Source::Composed);
-    let supply = if matches!(source, Source::Composed | Source::Default) { Supply::of(&ty) } else { Supply::Value };
+    let source = source.unwrap_or(ParameterSource::Composed);
+    let passing = if source.is_generated() { PassingMode::of(&ty) } else { PassingMode::Value };
     let name = match pattern_name(&pattern) {
         Some(ident) => unraw(ident),
-        None => {
-            spelling(supply.composed(&ty)).map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase()))
-        }
+        None => name_and_arguments(passing.composed_type(&ty))
+            .map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase())),
     };
-    Parameter { attributes, pattern, ty, name, source, supply, sharing, sets }
+    TestParameter { attributes, pattern, ty, name, source, passing, shared, sets }
 }
 
-/// Drops the underscore that marks a parameter as unused, and keeps names apart, since equal names give equal values.
-fn settle_names(parameters: &mut [Parameter]) {
+/// Removes leading underscores, and makes the names unique, because equal names would get equal values.
+fn make_names_unique(parameters: &mut [TestParameter]) {
     for at in 0..parameters.len() {
         if parameters[at].ident().is_some() && !parameters[at].name.starts_with('_') {
             continue;
@@ -167,26 +172,23 @@ fn settle_names(parameters: &mut [Parameter]) {
     }
 }
 
-fn parse_sharing(attribute: &Attribute, errors: &mut Errors) -> syn::Result<Sharing> {
-    let mut sharing = Sharing::default();
+fn parse_shared(attribute: &Attribute, errors: &mut CompileErrors) -> syn::Result<SharedAttribute> {
+    let mut shared = SharedAttribute::default();
+    let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| match name {
+        "as" => input.parse().map(|ty| shared.also_as.push(ty)),
+        _ => options::flag(option, input).map(|by_name| shared.by_name = by_name),
+    };
     if !matches!(attribute.meta, Meta::Path(_)) {
-        attribute.parse_args_with(|input: ParseStream<'_>| {
-            options::parse(input, &["as", "by_name"], errors, &mut |option, name, input| {
-                match name {
-                    "as" => sharing.also_as.push(input.parse()?),
-                    _ => sharing.by_name = options::flag(option, input)?,
-                }
-                Ok(())
-            })
-        })?;
+        attribute
+            .parse_args_with(|input: ParseStream<'_>| options::parse(input, &["as", "by_name"], errors, &mut read))?;
     }
-    Ok(sharing)
+    Ok(shared)
 }
 
 const SET_USAGE: &str = "write assignments to fields: `#[set(customer.id = 7, paid = true)]`";
 
-impl Parse for Set {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Set> {
+impl Parse for FieldAssignment {
+    fn parse(input: ParseStream<'_>) -> syn::Result<FieldAssignment> {
         let mut place = TokenStream::new();
         while !input.is_empty() && !input.peek(Token![=]) && !input.peek(Token![,]) {
             input.parse::<TokenTree>()?.to_tokens(&mut place);
@@ -194,11 +196,11 @@ impl Parse for Set {
         if place.is_empty() || input.parse::<Option<Token![=]>>()?.is_none() {
             return Err(input.error(SET_USAGE));
         }
-        Ok(Set { place, value: input.parse()? })
+        Ok(FieldAssignment { place, value: input.parse()? })
     }
 }
 
-fn parse_sets(attribute: &Attribute) -> syn::Result<Vec<Set>> {
+fn parse_sets(attribute: &Attribute) -> syn::Result<Vec<FieldAssignment>> {
     match &attribute.meta {
         Meta::List(list) if !list.tokens.is_empty() => list.parse_args_with(comma_list),
         _ => error(attribute, SET_USAGE),

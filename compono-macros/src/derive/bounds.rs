@@ -1,54 +1,52 @@
-//! Infers the bounds of a generic type: on the parameters and projections that get composed.
-//! Bounds on whole field types would overflow on `Tree<T>`.
+//! Infers the bounds of a generic type's impl. They go on the type parameters and associated types that are composed,
+//! because bounds on whole field types would overflow the trait solver on a recursive type such as `Tree<T>`.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Generics, Type};
 
-use super::parse::{Body, FieldOption, Model};
-use crate::describe::parts;
-use crate::syntax::{bare, mentions, spelling, trait_bounds, where_bounds};
+use super::parse::{DerivedKind, DerivedType, FieldOption};
+use crate::describe::element_types;
+use crate::syntax::{mentions, name_and_arguments, trait_bounds, unwrapped, where_bounds};
 
-pub(super) fn predicates(model: &Model<'_>) -> Vec<TokenStream> {
-    let generics = &model.input.generics;
-    let mut inference = Inference { model, generics, predicates: Vec::new() };
-    if let Some(bound) = &model.bound {
-        for predicate in bound {
-            inference.predicates.push(predicate.to_token_stream());
-        }
+pub(super) fn predicates(derived: &DerivedType<'_>) -> Vec<TokenStream> {
+    let generics = &derived.input.generics;
+    let mut collector = BoundCollector { derived, generics, predicates: Vec::new() };
+    for predicate in derived.bound.as_deref().unwrap_or_default() {
+        collector.predicates.push(predicate.to_token_stream());
     }
     if generics.params.is_empty() {
-        return inference.predicates;
+        return collector.predicates;
     }
-    inference.predicates.push(quote!(Self: 'static));
-    let records = match (&model.bound, &model.body) {
+    collector.predicates.push(quote!(Self: 'static));
+    let lists = match (&derived.bound, &derived.kind) {
         (Some(_), _) => &[][..],
-        (None, Body::Constructed(..)) => {
-            generics.type_params().for_each(|parameter| inference.require_composed(&parameter.ident));
+        (None, DerivedKind::Constructed(..)) => {
+            generics.type_params().for_each(|parameter| collector.require_composed(&parameter.ident));
             &[][..]
         }
-        (None, Body::Struct(record)) => std::slice::from_ref(record),
-        (None, Body::Enum(variants)) => variants,
+        (None, DerivedKind::Struct(list)) => std::slice::from_ref(list),
+        (None, DerivedKind::Enum(variants)) => variants,
     };
-    for record in records {
-        for field in &record.fields {
+    for list in lists {
+        for field in &list.fields {
             match field.option {
-                _ if field.is_composed() => inference.visit(field.ty),
-                Some(FieldOption::Default) => inference.require(field.ty, quote!(::core::default::Default)),
+                _ if field.is_composed() => collector.visit(field.ty),
+                Some(FieldOption::Default) => collector.require(field.ty, quote!(::core::default::Default)),
                 _ => {}
             }
         }
     }
-    inference.predicates
+    collector.predicates
 }
 
-struct Inference<'a> {
-    model: &'a Model<'a>,
+struct BoundCollector<'a> {
+    derived: &'a DerivedType<'a>,
     generics: &'a Generics,
     predicates: Vec<TokenStream>,
 }
 
-impl Inference<'_> {
+impl BoundCollector<'_> {
     fn is_generic(&self, tokens: &dyn ToTokens) -> bool {
         self.generics.type_params().any(|parameter| mentions(tokens.to_token_stream(), &parameter.ident.to_string()))
     }
@@ -61,17 +59,17 @@ impl Inference<'_> {
     }
 
     fn require_composed(&mut self, ty: &dyn ToTokens) {
-        let (runtime, name) = (&self.model.runtime.0, ty.to_token_stream().to_string());
+        let (crate_path, name) = (&self.derived.crate_path.0, ty.to_token_stream().to_string());
         let mut bounds = where_bounds(self.generics, &name);
         if let Some(parameter) = self.generics.type_params().find(|parameter| parameter.ident == name) {
             bounds.append(&mut trait_bounds(&parameter.bounds));
         }
         let may_be_unsized = bounds.iter().any(|bound| bound.maybe.is_some());
-        self.require(ty, if may_be_unsized { quote!(__Described) } else { quote!(#runtime::Compose) });
+        self.require(ty, if may_be_unsized { quote!(__Described) } else { quote!(#crate_path::Compose) });
     }
 
     fn visit(&mut self, ty: &Type) {
-        match bare(ty) {
+        match unwrapped(ty) {
             _ if !self.is_generic(ty) => {}
             Type::Slice(slice) => self.visit(&slice.elem),
             Type::Path(path) => {
@@ -80,22 +78,22 @@ impl Inference<'_> {
                 {
                     return self.require_composed(path);
                 }
-                let Some((name, arguments)) = spelling(ty) else { return };
-                let is_itself = path.path.segments.len() == 1 && self.model.input.ident == name;
+                let Some((name, arguments)) = name_and_arguments(ty) else { return };
+                let is_itself = path.path.segments.len() == 1 && self.derived.input.ident == name;
                 if is_itself || matches!(name.as_str(), "PhantomData" | "Weak") {
                     return;
                 }
                 self.require_of_container(&name, &arguments);
-                let parts = parts(ty);
-                for inner in if parts.is_empty() { arguments } else { parts } {
+                let elements = element_types(ty);
+                for inner in if elements.is_empty() { arguments } else { elements } {
                     self.visit(inner);
                 }
             }
-            _ => parts(ty).into_iter().for_each(|part| self.visit(part)),
+            _ => element_types(ty).into_iter().for_each(|part| self.visit(part)),
         }
     }
 
-    /// What a collection needs of its keys and hasher, which a struct seldom declares.
+    /// Adds the bounds that a collection needs on its keys and hasher, which a struct seldom declares itself.
     fn require_of_container(&mut self, name: &str, arguments: &[&Type]) {
         let Some(key) = arguments.first() else { return };
         let hasher = match name {

@@ -7,16 +7,16 @@ mod parse;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
-use crate::errors::Errors;
+use crate::errors::CompileErrors;
 
 pub(crate) fn expand(item: TokenStream) -> TokenStream {
     let input: DeriveInput = match syn::parse2(item) {
         Ok(input) => input,
         Err(error) => return error.to_compile_error(),
     };
-    let mut errors = Errors::default();
-    let model = parse::model(&input, &mut errors);
-    let Some(report) = errors.report() else { return emit::implementation(&model) };
-    let placeholder = emit::placeholder(&model);
+    let mut errors = CompileErrors::default();
+    let derived = parse::derived_type(&input, &mut errors);
+    let Some(report) = errors.into_tokens() else { return emit::implementation(&derived) };
+    let placeholder = emit::placeholder(&derived);
     quote::quote!(#report #placeholder)
 }

@@ -4,34 +4,34 @@ use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Data, DeriveInput, Expr, LitStr, Member, Type, WherePredicate};
 
 use crate::construct;
-use crate::errors::Errors;
+use crate::errors::CompileErrors;
+use crate::hygiene::CratePath;
 use crate::options::{self, ValueReader};
-use crate::runtime::Runtime;
 use crate::syntax::{attributes_named, comma_list, first_span, ungrouped};
 
-pub(super) struct Model<'a> {
+pub(super) struct DerivedType<'a> {
     pub(super) input: &'a DeriveInput,
-    pub(super) runtime: Runtime,
+    pub(super) crate_path: CratePath,
     pub(super) bound: Option<Vec<WherePredicate>>,
-    pub(super) body: Body<'a>,
+    pub(super) kind: DerivedKind<'a>,
 }
 
-pub(super) enum Body<'a> {
-    Struct(Record<'a>),
+pub(super) enum DerivedKind<'a> {
+    Struct(FieldList<'a>),
     /// Without the skipped variants.
-    Enum(Vec<Record<'a>>),
+    Enum(Vec<FieldList<'a>>),
     /// An expression for a factory, and where its constructor is written.
     Constructed(TokenStream, Span),
 }
 
-/// A struct, or one variant.
-pub(super) struct Record<'a> {
+/// The fields of a struct or of one variant.
+pub(super) struct FieldList<'a> {
     pub(super) name: &'a Ident,
     pub(super) style: &'a syn::Fields,
-    pub(super) fields: Vec<Field<'a>>,
+    pub(super) fields: Vec<DerivedField<'a>>,
 }
 
-pub(super) struct Field<'a> {
+pub(super) struct DerivedField<'a> {
     pub(super) member: Member,
     pub(super) ty: &'a Type,
     pub(super) option: Option<FieldOption>,
@@ -46,18 +46,18 @@ pub(super) enum FieldOption {
     With(Expr),
 }
 
-impl Field<'_> {
-    /// Whether the field's type, or its parts, are composed.
+impl DerivedField<'_> {
+    /// Whether the field's type, or its element types, must be composable.
     pub(super) fn is_composed(&self) -> bool {
         matches!(self.option, None | Some(FieldOption::Len(_)))
     }
 }
 
-pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a> {
-    let (mut runtime, mut bound, mut factory) = (None, None, None);
+pub(super) fn derived_type<'a>(input: &'a DeriveInput, errors: &mut CompileErrors) -> DerivedType<'a> {
+    let (mut crate_path, mut bound, mut factory) = (None, None, None);
     read_options(&input.attrs, &["with", "bound", "crate"], errors, &mut |option, name, input| {
         match name {
-            "crate" => runtime = Some(options::runtime(option, input)?),
+            "crate" => crate_path = Some(options::crate_path(option, input)?),
             "bound" => bound = Some(options::value::<LitStr>(option, input)?.parse_with(comma_list)?),
             _ => {
                 let constructor: Expr = options::value(option, input)?;
@@ -70,12 +70,12 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
         }
         Ok(())
     });
-    let body = match (&input.data, factory) {
+    let kind = match (&input.data, factory) {
         (data, Some((factory, span))) => {
             reject_inner_options(data, errors);
-            Body::Constructed(factory, span)
+            DerivedKind::Constructed(factory, span)
         }
-        (Data::Struct(data), None) => Body::Struct(record(&input.ident, &data.fields, errors)),
+        (Data::Struct(data), None) => DerivedKind::Struct(field_list(&input.ident, &data.fields, errors)),
         (Data::Enum(data), None) => {
             let mut variants = Vec::new();
             for variant in &data.variants {
@@ -84,7 +84,7 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
                     skipped = true;
                     options::flag(option, input).map(drop)
                 });
-                let variant = record(&variant.ident, &variant.fields, errors);
+                let variant = field_list(&variant.ident, &variant.fields, errors);
                 if !skipped {
                     variants.push(variant);
                 }
@@ -92,25 +92,25 @@ pub(super) fn model<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Model<'a
             if variants.is_empty() && !data.variants.is_empty() {
                 errors.add(&input.ident, "every variant is skipped, so none can be chosen; remove one `skip`");
             }
-            Body::Enum(variants)
+            DerivedKind::Enum(variants)
         }
         (Data::Union(data), None) => {
             errors.add(&data.union_token, "a union needs a constructor: `#[compono(with = Self::new)]`");
-            Body::Enum(Vec::new())
+            DerivedKind::Enum(Vec::new())
         }
     };
-    Model { input, runtime: runtime.unwrap_or_default(), bound, body }
+    DerivedType { input, crate_path: crate_path.unwrap_or_default(), bound, kind }
 }
 
-fn record<'a>(name: &'a Ident, style: &'a syn::Fields, errors: &mut Errors) -> Record<'a> {
+fn field_list<'a>(name: &'a Ident, style: &'a syn::Fields, errors: &mut CompileErrors) -> FieldList<'a> {
     let mut fields = Vec::new();
     for (field, member) in style.iter().zip(style.members()) {
-        fields.push(Field { member, ty: &field.ty, option: field_option(&field.attrs, errors) });
+        fields.push(DerivedField { member, ty: &field.ty, option: field_option(&field.attrs, errors) });
     }
-    Record { name, style, fields }
+    FieldList { name, style, fields }
 }
 
-fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOption> {
+fn field_option(attributes: &[Attribute], errors: &mut CompileErrors) -> Option<FieldOption> {
     let mut found: Vec<(Ident, FieldOption)> = Vec::new();
     let known = ["value", "default", "range", "len", "one_of", "with"];
     read_options(attributes, &known, errors, &mut |option, name, input| {
@@ -128,7 +128,7 @@ fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOp
     if let [(first, _), (second, _), ..] = &*found
         && first != second
     {
-        errors.add(second, format!("`{second}` and `{first}` both say what this field holds; keep one"));
+        errors.add(second, format!("`{second}` and `{first}` both set this field's value; keep one"));
     }
     let (_, option) = found.pop()?;
     if let FieldOption::OneOf(list) = &option
@@ -139,11 +139,11 @@ fn field_option(attributes: &[Attribute], errors: &mut Errors) -> Option<FieldOp
     Some(option)
 }
 
-fn reject_inner_options(data: &Data, errors: &mut Errors) {
+fn reject_inner_options(data: &Data, errors: &mut CompileErrors) {
     let mut reject = |attributes: &[Attribute]| {
         for attribute in attributes_named(attributes, &["compono"]) {
-            errors
-                .add(attribute, "this has no effect, as the type's `with` builds the whole value; remove one of them");
+            let message = "this has no effect, as the type's `with` builds the whole value; remove one of them";
+            errors.add(attribute, message);
         }
     };
     match data {
@@ -158,11 +158,11 @@ fn reject_inner_options(data: &Data, errors: &mut Errors) {
     }
 }
 
-fn read_options(attributes: &[Attribute], known: &[&str], errors: &mut Errors, read: &mut ValueReader<'_>) {
+fn read_options(attributes: &[Attribute], known: &[&str], errors: &mut CompileErrors, read: &mut ValueReader<'_>) {
     // Joined, so that an option repeated in a second attribute is noticed.
     let mut joined = TokenStream::new();
     for attribute in attributes_named(attributes, &["compono"]) {
-        let Some(list) = errors.keep(attribute.meta.require_list()) else { continue };
+        let Some(list) = errors.check(attribute.meta.require_list()) else { continue };
         let ends_in_comma = list.tokens.clone().into_iter().last().is_none_or(|last| last.to_string() == ",");
         joined.extend(list.tokens.clone());
         joined.extend((!ends_in_comma).then(|| quote::quote_spanned!(list.delimiter.span().close()=> ,)));

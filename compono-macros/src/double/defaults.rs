@@ -1,31 +1,33 @@
-//! Default bodies, for the doubles of subtraits.
+//! Default method bodies, for the doubles of subtraits.
 //!
-//! A double overrides a default method, and runs a copy of its body when there is no rule. In a subtrait's module
-//! that copy's names would mean other things. So the trait gets each body again, as a hidden method to call.
+//! A double overrides a default method, and runs a copy of its body when no rule matches. A subtrait may be in another
+//! module, where the names in that copy would not resolve. So the trait also gets each body as a hidden method, which
+//! the subtrait's double calls.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{FnArg, Pat, Safety};
 
-use super::parse::{Method, Trait};
-use crate::runtime::local;
+use super::parse::{DoubledTrait, TraitMethod};
+use crate::hygiene::local;
 use crate::syntax::{copy_attributes, signature_with, unraw, with_contents};
 
-fn hidden_name(of: &Ident, method: &Method) -> Ident {
-    format_ident!("__{}_{}", unraw(of).to_lowercase(), unraw(&method.signature.ident), span = Span::call_site())
+fn hidden_name(doubled: &Ident, method: &TraitMethod) -> Ident {
+    format_ident!("__{}_{}", unraw(doubled).to_lowercase(), unraw(&method.signature.ident), span = Span::call_site())
 }
 
-fn has_default(method: &Method) -> bool {
+fn has_default(method: &TraitMethod) -> bool {
     method.body.is_some() && method.signature.receiver().is_some()
 }
 
 /// The trait as it was written, and its hidden methods.
-pub(super) fn with_hidden_methods(item: TokenStream, of: &Trait) -> TokenStream {
+pub(super) fn with_hidden_methods(item: TokenStream, doubled: &DoubledTrait) -> TokenStream {
     let mut hidden = TokenStream::new();
-    for method in of.methods.iter().filter(|method| has_default(method)) {
-        let Method { conditions, signature, body } = method;
-        let head = signature_with(signature, &hidden_name(&of.ident, method), &signature.inputs, &signature.output);
-        hidden.extend(quote!(#[doc(hidden)] #conditions #head #body));
+    for method in doubled.methods.iter().filter(|method| has_default(method)) {
+        let TraitMethod { attributes, signature, body } = method;
+        let head =
+            signature_with(signature, &hidden_name(&doubled.head.ident, method), &signature.inputs, &signature.output);
+        hidden.extend(quote!(#[doc(hidden)] #attributes #head #body));
     }
     if hidden.is_empty() {
         return item;
@@ -39,16 +41,16 @@ pub(super) fn with_hidden_methods(item: TokenStream, of: &Trait) -> TokenStream 
 }
 
 /// Replaces each default body with a call of its hidden method.
-pub(super) fn call_hidden_methods(of: &mut Trait) {
-    for method in of.methods.iter_mut().filter(|method| has_default(method)) {
-        let (hidden, signature) = (hidden_name(&of.ident, method), &mut method.signature);
-        let own = signature.receiver().map(|receiver| &receiver.self_token);
-        let mut arguments = quote!(#own,);
+pub(super) fn call_hidden_methods(doubled: &mut DoubledTrait) {
+    for method in doubled.methods.iter_mut().filter(|method| has_default(method)) {
+        let (hidden, signature) = (hidden_name(&doubled.head.ident, method), &mut method.signature);
+        let receiver = signature.receiver().map(|receiver| &receiver.self_token);
+        let mut arguments = quote!(#receiver,);
         for (position, input) in signature.inputs.iter_mut().enumerate() {
             let FnArg::Typed(input) = input else { continue };
-            let (conditions, name) = (copy_attributes(&input.attrs, &["cfg"]), local(&format!("__given{position}")));
+            let (cfg_attrs, name) = (copy_attributes(&input.attrs, &["cfg"]), local(&format!("__given{position}")));
             *input.pat = Pat::Verbatim(quote!(#name));
-            arguments.extend(quote!(#conditions #name,));
+            arguments.extend(quote!(#cfg_attrs #name,));
         }
         let generics = &signature.generics;
         let given =

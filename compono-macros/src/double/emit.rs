@@ -2,111 +2,80 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Signature, TraitBound};
+use syn::{ConstParam, GenericParam, Signature, TraitBound, TraitItemType, TypeParam};
 
-use super::members::{Host, members};
-use super::parse::{Options, Trait};
-use super::rewrite::Substitution;
+use super::members::{DoubleType, implement};
+use super::parse::{DoubleOptions, DoubledTrait};
+use super::rewrite::TypeSubstitution;
 use super::supertraits;
 use crate::syntax::{attributes_named, bounds_on, last_name, mentions, typed_inputs, unraw, where_bounds};
 
-pub(super) fn double(of: &Trait, options: &Options) -> TokenStream {
-    let name = format!("{}Double", unraw(&of.ident));
-    let ident = Ident::new(&name, Span::call_site().located_at(of.ident.span()));
-    let generics = Generics::of(of);
-    let Generics { lifetimes, lifetime_arguments, trait_arguments, arguments, bindings, phantom, .. } = &generics;
-    let ty = if arguments.is_empty() { ident.to_token_stream() } else { quote!(#ident<#(#arguments),*>) };
-    let mut substitution =
-        Substitution { own_type: ty.clone(), associated: supertraits::bindings(&of.supertraits), ..Default::default() };
-    for associated in &of.types {
-        substitution
-            .associated
-            .push((associated.ident.to_string(), parameter_for(&associated.ident).into_token_stream()));
+pub(super) fn double(doubled: &DoubledTrait) -> TokenStream {
+    let DoubledTrait { options, head, .. } = doubled;
+    let name = format!("{}Double", unraw(&head.ident));
+    let ident = Ident::new(&name, Span::call_site().located_at(head.ident.span()));
+
+    // The double is generic over the trait's type and const parameters, and then its associated types.
+    let (mut parameters, mut arguments, mut phantom, mut lifetimes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for parameter in &head.generics.params {
+        match parameter {
+            GenericParam::Lifetime(parameter) => lifetimes.push(&parameter.lifetime),
+            GenericParam::Type(TypeParam { ident, bounds, .. }) => {
+                parameters.push(quote!(#ident: 'static + #bounds));
+                arguments.push(ident);
+                phantom.push(ident.clone());
+            }
+            GenericParam::Const(ConstParam { ident, ty, .. }) => {
+                parameters.push(quote!(const #ident: #ty));
+                arguments.push(ident);
+            }
+        }
     }
-    let (parameters, clause) =
-        (substitution.apply(&generics.parameters, false), substitution.apply(&generics.clause, false));
-    let mut host = Host { ty: ty.clone(), parameters: parameters.clone(), clause: clause.clone(), methods: Vec::new() };
-
-    let trait_name = options.remote.as_ref().map_or_else(|| of.ident.to_token_stream(), ToTokens::to_token_stream);
-    let path = quote!(#trait_name<#(#lifetime_arguments,)* #(#trait_arguments),*>);
-    let members = members(&mut host, of, options, (&path, lifetimes), &substitution);
-    let objects = (!options.no_dyn && is_dyn_compatible(of)).then(|| {
-        let statics = lifetime_arguments.iter().map(|_| quote!('static));
-        objects(&host, &quote!(dyn #trait_name<#(#statics,)* #(#trait_arguments,)* #(#bindings),*>), options)
+    let (mut associated, mut bindings) = (Vec::new(), Vec::new());
+    for TraitItemType { ident, bounds, .. } in &doubled.types {
+        let parameter = format_ident!("__{}", unraw(ident));
+        parameters.push(quote!(#parameter: 'static + #bounds));
+        bindings.push(quote!(#ident = #parameter));
+        associated.push((ident.to_string(), quote!(#parameter)));
+        phantom.push(parameter);
+    }
+    let added = associated.iter().map(|(_, parameter)| parameter);
+    let ty = if parameters.is_empty() { quote!(#ident) } else { quote!(#ident<#(#arguments,)* #(#added),*>) };
+    let clause = head.generics.where_clause.as_ref().map(|clause| {
+        let predicates = clause.predicates.iter().filter(|predicate| bounds_on(predicate, "Self").is_none());
+        quote!(where #(#predicates),*)
     });
-    let inherited = supertraits::start(host, of, options, &substitution);
+    let mut substitution = TypeSubstitution::new(ty.clone(), &head.supertraits);
+    substitution.associated.append(&mut associated);
+    let parameters = substitution.apply(&quote!(#(#parameters,)*), false);
+    let clause = substitution.apply(&clause, false);
+    let mut target =
+        DoubleType { ty: ty.clone(), parameters: parameters.clone(), clause: clause.clone(), methods: Vec::new() };
 
-    let (runtime, visibility) = (&options.runtime.0, &of.visibility);
+    let trait_name = options.remote.as_ref().map_or_else(|| head.ident.to_token_stream(), ToTokens::to_token_stream);
+    let members = implement(&mut target, doubled, &quote!(#trait_name<#(#lifetimes,)* #(#arguments),*>), &substitution);
+    let dyn_impls = (!options.no_dyn && is_dyn_compatible(doubled)).then(|| {
+        let statics = vec![quote!('static); lifetimes.len()];
+        dyn_impls(&target, &quote!(dyn #trait_name<#(#statics,)* #(#arguments,)* #(#bindings),*>), options)
+    });
+    let inherited = supertraits::start(target, doubled, &substitution);
+
+    let (crate_path, visibility) = (&options.crate_path.0, &head.vis);
     let (phantom_field, phantom_value) = match phantom.is_empty() {
         true => (None, None),
         false => (Some(quote!(::core::marker::PhantomData<fn(#(&'static #phantom),*)>)), Some(quote!(__Phantom))),
     };
-    let documentation = format!("A test double of `{}`. Its clones share rules and history.", unraw(&of.ident));
+    let documentation = format!("A test double of `{}`. Its clones share rules and history.", unraw(&head.ident));
     quote! {
         #[doc = #documentation]
-        #visibility struct #ident<#parameters>(#runtime::__private::__doubles::__Handle, #phantom_field) #clause;
+        #visibility struct #ident<#parameters>(#crate_path::__private::__doubles::__Handle, #phantom_field) #clause;
         const _: () = {
-            use #runtime::__private::__doubles::*;
-            #runtime::__double_support!([#parameters] [#ty] [#clause] #name #phantom_value);
+            use #crate_path::__private::__doubles::*;
+            #crate_path::__double_support!([#parameters] [#ty] [#clause] #name #phantom_value);
             #members
-            #objects
+            #dyn_impls
             #inherited
         };
-    }
-}
-
-fn parameter_for(associated: &Ident) -> Ident {
-    format_ident!("__{}", unraw(associated))
-}
-
-/// The double is generic over the trait's type and constant parameters, and then its associated types.
-#[derive(Default)]
-struct Generics {
-    parameters: TokenStream,
-    clause: TokenStream,
-    arguments: Vec<Ident>,
-    /// The type parameters.
-    phantom: Vec<Ident>,
-    lifetimes: TokenStream,
-    lifetime_arguments: Vec<TokenStream>,
-    trait_arguments: Vec<Ident>,
-    bindings: Vec<TokenStream>,
-}
-
-impl Generics {
-    fn of(of: &Trait) -> Generics {
-        let mut generics = Generics::default();
-        for parameter in &of.generics.params {
-            match parameter {
-                GenericParam::Lifetime(parameter) => {
-                    generics.lifetimes.extend(quote!(#parameter,));
-                    generics.lifetime_arguments.push(parameter.lifetime.to_token_stream());
-                }
-                GenericParam::Type(parameter) => generics.add_type(&parameter.ident, &parameter.bounds),
-                GenericParam::Const(parameter) => {
-                    let (ident, ty) = (&parameter.ident, &parameter.ty);
-                    generics.parameters.extend(quote!(const #ident: #ty,));
-                    generics.arguments.push(ident.clone());
-                }
-            }
-        }
-        generics.trait_arguments = generics.arguments.clone();
-        for associated in &of.types {
-            let (name, parameter) = (&associated.ident, parameter_for(&associated.ident));
-            generics.add_type(&parameter, &associated.bounds);
-            generics.bindings.push(quote!(#name = #parameter));
-        }
-        if let Some(clause) = &of.generics.where_clause {
-            let predicates = clause.predicates.iter().filter(|predicate| bounds_on(predicate, "Self").is_none());
-            generics.clause = quote!(where #(#predicates),*);
-        }
-        generics
-    }
-
-    fn add_type(&mut self, ident: &Ident, bounds: &dyn ToTokens) {
-        self.parameters.extend(quote!(#ident: 'static + #bounds,));
-        self.arguments.push(ident.clone());
-        self.phantom.push(ident.clone());
     }
 }
 
@@ -119,9 +88,8 @@ fn requires_sized(bounds: &[&TraitBound]) -> bool {
     })
 }
 
-/// Whether `dyn Trait` exists, as far as the trait itself shows.
-fn is_dyn_compatible(of: &Trait) -> bool {
-    let boxes_futures = of.attributes.iter().any(|attribute| last_name(attribute.path()) == "async_trait");
+/// Whether the trait can be used as `dyn Trait`, judged from its own definition.
+fn is_dyn_compatible(doubled: &DoubledTrait) -> bool {
     let dispatches = |signature: &Signature| {
         let mut types = signature.output.to_token_stream();
         for syn::PatType { ty, .. } in typed_inputs(signature) {
@@ -129,17 +97,17 @@ fn is_dyn_compatible(of: &Trait) -> bool {
         }
         let text = types.to_string();
         signature.receiver().is_some()
-            && (boxes_futures || signature.asyncness.is_none())
+            && (doubled.async_trait().is_some() || signature.asyncness.is_none())
             && signature.generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
             && !mentions(types, "impl")
             && !mentions_bare_self(&text)
     };
     let is_dispatched_or_exempt =
         |signature: &Signature| requires_sized(&where_bounds(&signature.generics, "Self")) || dispatches(signature);
-    of.constants.is_empty()
-        && of.types.iter().all(|associated| attributes_named(&associated.attrs, &["cfg"]).is_empty())
-        && !requires_sized(&of.bounds_on_self())
-        && of.methods.iter().all(|method| is_dispatched_or_exempt(&method.signature))
+    doubled.constants.is_empty()
+        && doubled.types.iter().all(|associated| attributes_named(&associated.attrs, &["cfg"]).is_empty())
+        && !requires_sized(&doubled.bounds_on_self())
+        && doubled.methods.iter().all(|method| is_dispatched_or_exempt(&method.signature))
 }
 
 /// Whether `Self` occurs other than as the start of an associated type.
@@ -152,19 +120,19 @@ fn mentions_bare_self(text: &str) -> bool {
     })
 }
 
-/// Lets pointers to the trait object be composed, in each of its spellings.
-fn objects(host: &Host, object: &TokenStream, options: &Options) -> TokenStream {
-    let (Host { ty, parameters, clause, .. }, runtime) = (host, &options.runtime.0);
+/// Lets pointers to the trait object be composed, with and without `Send` and `Sync`.
+fn dyn_impls(target: &DoubleType, object: &TokenStream, options: &DoubleOptions) -> TokenStream {
+    let (DoubleType { ty, parameters, clause, .. }, crate_path) = (target, &options.crate_path.0);
     let objects =
         [quote!(#object), quote!(#object + __Send), quote!(#object + __Sync), quote!(#object + __Send + __Sync)];
     if options.remote.is_some() {
         return quote! {
             impl<#parameters> __Remote for #ty #clause {
-                const SERVED: &'static [&'static [__Served]] = &[#(#runtime::__pointers!(#ty, #objects)),*];
+                const SERVED: &'static [&'static [__Served]] = &[#(#crate_path::__pointers!(#ty, #objects)),*];
             }
         };
     }
-    // SAFETY, of what is written here: `unsize` is the coercion and nothing else.
+    // SAFETY: the generated impl is sound because `unsize` only performs the unsizing coercion.
     quote! {#(
         unsafe impl<#parameters> __Described for #objects #clause {
             type Whole = #ty;

@@ -1,136 +1,121 @@
-//! One method, as its double sees it.
+//! Works out the types and closures with which one method is doubled.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Lifetime};
 
-use super::argument::Argument;
+use super::argument::MethodArgument;
+use super::output::{ReturnValue, is_invariant};
 use super::parse;
-use super::rewrite::{Substitution, with_lifetimes};
-use super::shape::{Output, is_invariant};
+use super::rewrite::{TypeSubstitution, with_lifetimes};
 use crate::describe::is_primitive;
 use crate::syntax::{mentions, return_type, typed_inputs, unraw};
 
-pub(super) struct Method<'a> {
-    pub(super) written: &'a parse::Method,
+pub(super) struct DoubledMethod<'a> {
+    pub(super) written: &'a parse::TraitMethod,
     /// `Trait::method`.
     pub(super) label: String,
-    /// Its place among its double's methods.
+    /// Its index among the double's methods.
     pub(super) number: Literal,
-    pub(super) arguments: Vec<Argument<'a>>,
-    pub(super) output: Output,
+    pub(super) arguments: Vec<MethodArgument<'a>>,
+    pub(super) output: ReturnValue,
     /// The type that a rule stores: `output.value` with every lifetime made static.
     pub(super) value: TokenStream,
     /// `value` for use in a signature, where a hidden lifetime would be elided.
     pub(super) declared_value: TokenStream,
-    /// Why it can have no rule.
-    pub(super) obstacle: Option<&'static str>,
+    /// Why the method cannot be given rules, if it cannot.
+    pub(super) unsupported: Option<&'static str>,
     /// `None` if an argument's type is generic, or it has a `cfg`, since no stored closure could take it.
-    pub(super) closures: Option<Closures>,
+    pub(super) closures: Option<ClosureBounds>,
 }
 
 /// The bounds of the closures that `when` and `answers` take. They are in `Fn(..)` sugar, the one notation
 /// that handles every kind of borrowed argument.
-pub(super) struct Closures {
+pub(super) struct ClosureBounds {
     pub(super) condition: TokenStream,
     pub(super) answer: TokenStream,
 }
 
-impl<'a> Method<'a> {
+impl<'a> DoubledMethod<'a> {
     pub(super) fn new(
-        written: &'a parse::Method,
-        of: &parse::Trait,
-        substitution: &Substitution,
-        is_skipped: bool,
+        written: &'a parse::TraitMethod,
+        doubled: &parse::DoubledTrait,
+        substitution: &TypeSubstitution,
         number: usize,
-    ) -> Method<'a> {
+    ) -> DoubledMethod<'a> {
         let signature = &written.signature;
         let mut arguments = Vec::new();
         for input in typed_inputs(signature) {
-            arguments.push(Argument::new(arguments.len(), input, substitution));
+            arguments.push(MethodArgument::new(arguments.len(), input, substitution));
         }
-        let mut output = Output::of(signature);
+        let mut output = ReturnValue::new(signature);
         output.value = substitution.apply(&output.value, false);
-        let text = output.value.to_string();
+        let (written_value, text) = (&output.value, output.value.to_string());
         let borrows = text.contains(['&', '\'']);
         let value = match borrows {
-            true => with_lifetimes(output.value.clone(), &quote!('static), true, &|_| true),
-            false => output.value.clone(),
+            true => with_lifetimes(written_value.clone(), &quote!('static), true, &|_| true),
+            false => written_value.clone(),
         };
         let declared_value = match return_type(signature).filter(|ty| !borrows && !is_primitive(ty, &[])) {
             Some(_) => quote!(<fn(&'static ()) -> #value as __Returns>::Value),
             None => quote!((#value)),
         };
-        let generics = &signature.generics;
         let (mut generic_names, mut lifetimes) = (vec!["impl".to_owned()], Vec::new());
-        for parameter in &generics.params {
+        for parameter in &signature.generics.params {
             match parameter {
                 GenericParam::Type(parameter) => generic_names.push(parameter.ident.to_string()),
                 GenericParam::Const(parameter) => generic_names.push(parameter.ident.to_string()),
                 GenericParam::Lifetime(parameter) => lifetimes.push(&parameter.lifetime),
             }
         }
-        for parameter in of.generics.lifetimes() {
+        for parameter in doubled.head.generics.lifetimes() {
             lifetimes.push(&parameter.lifetime);
         }
         let is_generic = |ty: &TokenStream| generic_names.iter().any(|name| mentions(ty.clone(), name));
-        let obstacle = if is_skipped {
+        let unsupported = if doubled.options.skip.contains(&signature.ident) {
             Some("it is listed in `skip`")
         } else if is_generic(&value) {
             Some("its return type is generic")
         } else if text == "!" {
             Some("it never returns")
-        } else if borrows && syn::parse2(output.value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
+        } else if borrows && syn::parse2(written_value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
             Some("its return type borrows in a way that a stored value cannot")
         } else {
             None
         };
-        let label = format!("{}::{}", unraw(&of.ident), unraw(&signature.ident));
+        let label = format!("{}::{}", unraw(&doubled.head.ident), unraw(&signature.ident));
         let number = Literal::usize_unsuffixed(number);
-        let mut method =
-            Method { written, label, number, arguments, output, value, declared_value, obstacle, closures: None };
-        if !method.arguments.iter().any(|argument| is_generic(&argument.ty) || !argument.conditions.is_empty()) {
-            method.closures = Some(method.closures(&lifetimes, borrows));
-        }
-        method
-    }
-
-    fn closures(&self, lifetimes: &[&Lifetime], borrows: bool) -> Closures {
-        let (seen, types) =
-            (self.arguments.iter().map(|argument| &argument.seen), self.arguments.iter().map(|argument| &argument.ty));
-        if lifetimes.is_empty() {
-            let value = &self.declared_value;
-            return Closures {
-                condition: quote!(__Fn(#(&#seen),*) -> __bool),
-                answer: quote!(__Fn(#(#types),*) -> #value),
+        let takes_closures =
+            arguments.iter().all(|argument| !is_generic(&argument.ty) && argument.cfg_attrs.is_empty());
+        let closures = takes_closures.then(|| {
+            // An answer may borrow from an argument. What it borrows from the double must be static.
+            let is_static =
+                |name: &str| name == "_" || !arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
+            let answer = match borrows && !lifetimes.is_empty() {
+                true => with_lifetimes(quote!((#written_value)), &quote!('static), true, &is_static),
+                false => declared_value.clone(),
             };
-        }
-        // The binders take other names, since inside the method its own are in scope.
+            ClosureBounds::new(&arguments, &answer, &lifetimes)
+        });
+        DoubledMethod { written, label, number, arguments, output, value, declared_value, unsupported, closures }
+    }
+}
+
+impl ClosureBounds {
+    fn new(arguments: &[MethodArgument<'_>], value: &TokenStream, lifetimes: &[&Lifetime]) -> ClosureBounds {
+        let referents = arguments.iter().map(|argument| &argument.referent);
+        let types = arguments.iter().map(|argument| &argument.ty);
+        let (mut referents, mut types, mut value) = (quote!(#(&#referents),*), quote!(#(#types),*), value.clone());
+        // The `for<..>` lifetimes get new names, because the method's own are already in scope.
         let mut binders = Vec::new();
         for own in lifetimes {
-            binders.push(Lifetime::new(&format!("'__{}", own.ident), own.span()));
-        }
-        let rebound = |tokens: &TokenStream| {
-            let mut tokens = tokens.clone();
-            for at in 0..lifetimes.len() {
-                tokens =
-                    with_lifetimes(tokens, &binders[at].to_token_stream(), false, &|name| lifetimes[at].ident == name);
+            let binder = Lifetime::new(&format!("'__{}", own.ident), own.span()).into_token_stream();
+            for tokens in [&mut referents, &mut types, &mut value] {
+                *tokens = with_lifetimes(tokens.clone(), &binder, false, &|name| own.ident == name);
             }
-            tokens
-        };
-        // An answer may borrow from an argument. What it borrows from the double must be static.
-        let from_argument =
-            |name: &str| name != "_" && self.arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
-        let value = match borrows {
-            true => rebound(&with_lifetimes(self.output.value.clone(), &quote!('static), true, &|name| {
-                !from_argument(name)
-            })),
-            false => self.declared_value.clone(),
-        };
-        let (seen, types) = (seen.map(rebound), types.map(rebound));
-        Closures {
-            condition: quote!(for<#(#binders),*> __Fn(#(&#seen),*) -> __bool),
-            answer: quote!(for<#(#binders),*> __Fn(#(#types),*) -> (#value)),
+            binders.push(binder);
         }
+        let bound = if binders.is_empty() { quote!(__Fn) } else { quote!(for<#(#binders),*> __Fn) };
+        ClosureBounds { condition: quote!(#bound(#referents) -> __bool), answer: quote!(#bound(#types) -> #value) }
     }
 }

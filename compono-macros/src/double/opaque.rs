@@ -9,7 +9,7 @@ use crate::syntax::{Bounds, generic_arguments, last_name, mentions, trait_bounds
 pub(super) const ITERATORS: [&str; 4] = ["Iterator", "IntoIterator", "ExactSizeIterator", "DoubleEndedIterator"];
 
 /// `ty` with a type in place of each `impl Trait`; `None` if it holds none.
-pub(super) fn made_concrete(ty: &Type) -> Option<TokenStream> {
+pub(super) fn concrete_type(ty: &Type) -> Option<TokenStream> {
     let tokens = ty.to_token_stream();
     if !mentions(tokens.clone(), "impl") {
         return None;
@@ -21,7 +21,7 @@ pub(super) fn made_concrete(ty: &Type) -> Option<TokenStream> {
 
 fn replace_in(ty: &mut Type) {
     match ty {
-        Type::ImplTrait(opaque) => *ty = Type::Verbatim(implementor(&opaque.bounds)),
+        Type::ImplTrait(opaque) => *ty = Type::Verbatim(type_for_bounds(&opaque.bounds)),
         Type::Group(group) => replace_in(&mut group.elem),
         Type::Paren(paren) => replace_in(&mut paren.elem),
         Type::Reference(reference) => replace_in(&mut reference.elem),
@@ -39,7 +39,7 @@ fn replace_in(ty: &mut Type) {
     }
 }
 
-fn implementor(bounds: &Bounds) -> TokenStream {
+fn type_for_bounds(bounds: &Bounds) -> TokenStream {
     if let Some(item) = binding(bounds, &ITERATORS, "Item") {
         return quote!(::std::vec::IntoIter<#item>);
     }
@@ -57,7 +57,7 @@ fn implementor(bounds: &Bounds) -> TokenStream {
             "AsRef" | "Borrow" => quote!(__Box<#(#arguments)*>),
             "Into" => quote!(#(#arguments)*),
             "Error" => quote!(::std::io::Error),
-            // Its double, and if it has none an error that says to make one.
+            // The trait's double. If it has none, the compiler's error says to add one.
             _ => quote!(<dyn #path as __Described>::Whole),
         };
     }

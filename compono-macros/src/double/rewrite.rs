@@ -1,23 +1,39 @@
-//! Rewrites types from a trait's point of view to its double's.
+//! Rewrites a trait's types and default bodies for use in its double.
+//!
+//! This works on tokens, because a body may use `Self::Item` in a macro call, which syn does not parse.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::syntax::{is_punct, is_word, with_contents};
+use crate::syntax::{Bounds, generic_arguments, is_punct, is_word, trait_bounds, with_contents};
 
-/// What `Self`, associated types and a supertrait's parameters stand for.
-#[derive(Default)]
-pub(super) struct Substitution {
-    pub(super) own_type: TokenStream,
+/// The replacements for `Self`, associated types and the generic parameters of a supertrait.
+pub(super) struct TypeSubstitution {
+    self_type: TokenStream,
     pub(super) associated: Vec<(String, TokenStream)>,
     pub(super) parameters: Vec<(String, TokenStream)>,
 }
 
-impl Substitution {
+impl TypeSubstitution {
+    pub(super) fn new(self_type: TokenStream, supertraits: &Bounds) -> TypeSubstitution {
+        let mut substitution = TypeSubstitution { self_type, associated: Vec::new(), parameters: Vec::new() };
+        trait_bounds(supertraits).iter().for_each(|bound| substitution.add_bindings(&bound.path));
+        substitution
+    }
+
+    /// Adds the associated types that `path` fixes with `Name = Type`.
+    pub(super) fn add_bindings(&mut self, path: &syn::Path) {
+        for argument in generic_arguments(path) {
+            if let syn::GenericArgument::AssocType(binding) = argument {
+                self.associated.push((binding.ident.to_string(), binding.ty.to_token_stream()));
+            }
+        }
+    }
+
     /// With `keep_self`, a bare `Self` stays, as inside the trait's `impl`.
     pub(super) fn apply(&self, tokens: &dyn ToTokens, keep_self: bool) -> TokenStream {
         let tokens = tokens.to_token_stream();
-        // Most signatures need nothing, and this runs unoptimised.
+        // Most signatures need no change, and searching the text is much faster than walking the tokens.
         if self.associated.is_empty()
             && self.parameters.is_empty()
             && (keep_self || !tokens.to_string().contains("Self"))
@@ -31,7 +47,7 @@ impl Substitution {
             [own, colon, _, TokenTree::Ident(name), ..] if is_word(own, "Self") && is_punct(colon, ':') => {
                 find(&self.associated, name).map(|ty| (4, ty))
             }
-            [own, ..] if is_word(own, "Self") => (!keep_self).then(|| (1, self.own_type.clone())),
+            [own, ..] if is_word(own, "Self") => (!keep_self).then(|| (1, self.self_type.clone())),
             [TokenTree::Ident(name), ..] if !matches!(before, [.., last] if is_punct(last, '.') || is_punct(last, '\'')) => {
                 find(&self.parameters, name).map(|ty| (1, ty))
             }
@@ -40,7 +56,7 @@ impl Substitution {
     }
 }
 
-/// Says, given the tokens before and from some point, how many to replace and with what.
+/// Takes the tokens before and from a position. Returns how many to replace there, and their replacement.
 type Replacer<'a> = dyn FnMut(&[TokenTree], &[TokenTree]) -> Option<(usize, TokenStream)> + 'a;
 
 fn replace(tokens: TokenStream, replacer: &mut Replacer<'_>) -> TokenStream {
@@ -62,8 +78,8 @@ fn replace(tokens: TokenStream, replacer: &mut Replacer<'_>) -> TokenStream {
     result.into_iter().collect()
 }
 
-/// Replaces each lifetime that `is_replaced`, and with `also_elided` that of each bare `&` too.
-/// Those inside the signature of a `Fn` or `fn` belong to that signature.
+/// Replaces with `new` each lifetime whose name passes `is_replaced`, and with `also_elided` that of each bare `&`.
+/// Lifetimes in a `Fn(..)` or `fn(..)` type are left alone, because that type binds them.
 pub(super) fn with_lifetimes(
     tokens: TokenStream,
     new: &TokenStream,

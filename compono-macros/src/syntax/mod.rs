@@ -4,7 +4,7 @@ mod expr;
 mod signature;
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, GenericArgument, Generics, Path, PathArguments, Token, TraitBound, Type, TypeParamBound};
@@ -48,6 +48,7 @@ pub(crate) fn unraw(ident: &Ident) -> String {
     name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
 }
 
+/// The name of the last segment.
 pub(crate) fn last_name(path: &Path) -> String {
     path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
 }
@@ -66,21 +67,25 @@ pub(crate) fn attributes_named<'a>(attributes: &'a [Attribute], names: &[&str]) 
 /// The attributes that have one of these names, as tokens to put on generated code.
 pub(crate) fn copy_attributes(attributes: &[Attribute], names: &[&str]) -> TokenStream {
     let found = attributes_named(attributes, names);
-    quote::quote!(#(#found)*)
+    quote!(#(#found)*)
 }
 
 /// A type without the parentheses, or the invisible group of a macro's `$ty`, around it.
-pub(crate) fn bare(ty: &Type) -> &Type {
+pub(crate) fn unwrapped(ty: &Type) -> &Type {
     match ty {
-        Type::Group(group) => bare(&group.elem),
-        Type::Paren(paren) => bare(&paren.elem),
+        Type::Group(group) => unwrapped(&group.elem),
+        Type::Paren(paren) => unwrapped(&paren.elem),
         _ => ty,
     }
 }
 
-/// The last name of a type's path, and its type arguments.
-pub(crate) fn spelling(ty: &Type) -> Option<(String, Vec<&Type>)> {
-    match bare(ty) {
+pub(crate) fn is_dyn(ty: &Type) -> bool {
+    matches!(unwrapped(ty), Type::TraitObject(_))
+}
+
+/// The last segment of a type's path, and its type arguments.
+pub(crate) fn name_and_arguments(ty: &Type) -> Option<(String, Vec<&Type>)> {
+    match unwrapped(ty) {
         Type::Path(path) if path.qself.is_none() => Some((last_name(&path.path), type_arguments(&path.path))),
         _ => None,
     }
@@ -106,7 +111,7 @@ pub(crate) fn type_arguments(path: &Path) -> Vec<&Type> {
 /// `path` without its generic arguments.
 pub(crate) fn without_arguments(path: &Path) -> TokenStream {
     let (root, names) = (&path.leading_colon, path.segments.iter().map(|segment| &segment.ident));
-    quote::quote!(#root #(#names)::*)
+    quote!(#root #(#names)::*)
 }
 
 /// The bounds that are traits, not lifetimes.
@@ -136,7 +141,13 @@ pub(crate) fn bounds_on<'a>(predicate: &'a syn::WherePredicate, name: &str) -> O
     (predicate.bounded_ty.to_token_stream().to_string() == name).then_some(&predicate.bounds)
 }
 
-/// Where some tokens start, with the hygiene of generated code.
+/// A `match` that evaluates the value at `index`. The last arm is `_`, so that no arm needs to panic.
+pub(crate) fn match_index(index: &TokenStream, mut values: Vec<TokenStream>) -> TokenStream {
+    let (last, indices) = (values.pop(), 0..values.len());
+    quote!(match #index { #(#indices => #values,)* _ => #last })
+}
+
+/// A span for generated code whose errors are reported at the first of `tokens`.
 pub(crate) fn first_span(tokens: &dyn ToTokens) -> Span {
     let generated = Span::call_site();
     tokens.to_token_stream().into_iter().next().map_or(generated, |token| generated.located_at(token.span()))

@@ -2,64 +2,65 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Signature, Type};
+use syn::{Signature, Type, TypeReference};
 
-use super::opaque::{ITERATORS, binding, made_concrete};
+use super::opaque::{ITERATORS, binding, concrete_type};
 use super::rewrite::with_lifetimes;
-use crate::syntax::{bare, generic_arguments, mentions, return_type, spelling, trait_bounds};
+use crate::syntax::{generic_arguments, is_dyn, mentions, name_and_arguments, return_type, trait_bounds, unwrapped};
 
-pub(super) struct Output {
+pub(super) struct ReturnValue {
     /// The type of the value that rules give, with the lifetimes that were written.
     pub(super) value: TokenStream,
-    pub(super) wrapper: Wrapper,
+    pub(super) wrapper: ReturnWrapper,
     /// Whether the value's type was chosen for an `impl Trait`.
     pub(super) is_opaque: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wrapper {
+pub(super) enum ReturnWrapper {
     None,
     /// `impl Future`.
     Ready,
     /// A boxed future.
     Boxed,
-    /// A boxed future from `#[async_trait]`, which may hold the arguments, and so can wait to be polled.
+    /// A boxed future from `#[async_trait]`. It may borrow the arguments, so the call is made when it is first polled.
     Lazy,
     /// `impl Iterator`, configured as a `Vec`.
     Iterated,
 }
 
-impl Output {
-    pub(super) fn of(signature: &Signature) -> Output {
-        let output = |value: &Type, wrapper| match made_concrete(value) {
-            Some(value) => Output { value, wrapper, is_opaque: true },
-            None => Output { value: value.to_token_stream(), wrapper, is_opaque: false },
+impl ReturnValue {
+    pub(super) fn new(signature: &Signature) -> ReturnValue {
+        let output = |value: &Type, wrapper| match concrete_type(value) {
+            Some(value) => ReturnValue { value, wrapper, is_opaque: true },
+            None => ReturnValue { value: value.to_token_stream(), wrapper, is_opaque: false },
         };
         let Some(ty) = return_type(signature) else {
-            return Output { value: quote!(()), wrapper: Wrapper::None, is_opaque: false };
+            return ReturnValue { value: quote!(()), wrapper: ReturnWrapper::None, is_opaque: false };
         };
         if let Some(value) = boxed_future(ty) {
             let is_lazy = signature.generics.lifetimes().any(|parameter| parameter.lifetime.ident == "async_trait");
-            return output(value, if is_lazy { Wrapper::Lazy } else { Wrapper::Boxed });
+            return output(value, if is_lazy { ReturnWrapper::Lazy } else { ReturnWrapper::Boxed });
         }
-        if let Type::ImplTrait(opaque) = bare(ty) {
+        if let Type::ImplTrait(opaque) = unwrapped(ty) {
             if let Some(value) = binding(&opaque.bounds, &["Future"], "Output") {
-                return output(value, Wrapper::Ready);
+                return output(value, ReturnWrapper::Ready);
             }
             if let Some(item) = binding(&opaque.bounds, &ITERATORS, "Item") {
-                let item = output(item, Wrapper::None).value;
-                return Output { value: quote!(::std::vec::Vec<#item>), wrapper: Wrapper::Iterated, is_opaque: true };
+                let item = output(item, ReturnWrapper::None).value;
+                let value = quote!(::std::vec::Vec<#item>);
+                return ReturnValue { value, wrapper: ReturnWrapper::Iterated, is_opaque: true };
             }
         }
-        output(ty, Wrapper::None)
+        output(ty, ReturnWrapper::None)
     }
 }
 
 fn boxed_future(ty: &Type) -> Option<&Type> {
-    let (name, arguments) = spelling(ty)?;
+    let (name, arguments) = name_and_arguments(ty)?;
     match (name.as_str(), &*arguments) {
         ("BoxFuture" | "LocalBoxFuture", [value]) => Some(value),
-        ("Pin", [boxed]) => match bare(spelling(boxed).filter(|(name, _)| name == "Box")?.1.first()?) {
+        ("Pin", [boxed]) => match unwrapped(name_and_arguments(boxed).filter(|(name, _)| name == "Box")?.1.first()?) {
             Type::TraitObject(object) => binding(&object.bounds, &["Future"], "Output"),
             _ => None,
         },
@@ -67,25 +68,21 @@ fn boxed_future(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// Whether a `'static` value of this type is known not to pass for one that borrows.
+/// Whether the type is known to be invariant in a lifetime, so that a stored `'static` value cannot be returned as it.
 pub(super) fn is_invariant(ty: &Type) -> bool {
     let borrows = |tokens: &dyn ToTokens| {
         let (tokens, marker) = (tokens.to_token_stream(), quote!(__borrowed));
         mentions(with_lifetimes(tokens, &marker, true, &|name| name != "static"), "__borrowed")
     };
-    match bare(ty) {
-        Type::Reference(reference)
-            if reference.mutability.is_some() && !matches!(bare(&reference.elem), Type::TraitObject(_)) =>
-        {
-            borrows(&reference.elem)
-        }
+    match unwrapped(ty) {
+        Type::Reference(TypeReference { mutability: Some(_), elem, .. }) if !is_dyn(elem) => borrows(elem),
         Type::Reference(reference) => is_invariant(&reference.elem),
         Type::Slice(slice) => is_invariant(&slice.elem),
         Type::Tuple(tuple) => tuple.elems.iter().any(is_invariant),
         Type::TraitObject(object) => trait_bounds(&object.bounds)
             .iter()
             .any(|bound| generic_arguments(&bound.path).iter().any(|argument| borrows(argument))),
-        _ => spelling(ty).is_some_and(|(name, arguments)| match name.as_str() {
+        _ => name_and_arguments(ty).is_some_and(|(name, arguments)| match name.as_str() {
             "BoxStream" | "LocalBoxStream" | "Cell" | "RefCell" | "Mutex" | "RwLock" => {
                 arguments.into_iter().any(|inner| borrows(inner))
             }
@@ -94,19 +91,19 @@ pub(super) fn is_invariant(ty: &Type) -> bool {
     }
 }
 
-/// The `T` of what is spelled like `Result<T, ..>` or `StoreResult<T>`.
+/// The `T` of a type that is named like `Result<T, ..>` or `StoreResult<T>`.
 pub(super) fn ok_type(ty: &Type) -> Option<&Type> {
-    spelling(ty).filter(|(name, _)| name.ends_with("Result"))?.1.first().copied()
+    name_and_arguments(ty).filter(|(name, _)| name.ends_with("Result"))?.1.first().copied()
 }
 
-/// Whether the type is spelled like one that has a neutral value, so that no code to compose it is needed.
-pub(super) fn looks_neutral(ty: &Type) -> bool {
-    let Some((name, arguments)) = spelling(ty) else {
-        return matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty());
+/// Whether the type's name shows that it has a neutral value, such as `None`, so that no code need compose it.
+pub(super) fn has_neutral_value(ty: &Type) -> bool {
+    let Some((name, arguments)) = name_and_arguments(ty) else {
+        return matches!(unwrapped(ty), Type::Tuple(tuple) if tuple.elems.is_empty());
     };
     match name.as_str() {
         "Option" | "Vec" | "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" => true,
-        "Result" => arguments.first().is_some_and(|ok| looks_neutral(ok)),
+        "Result" => arguments.first().is_some_and(|ok| has_neutral_value(ok)),
         _ => name != "char" && crate::describe::is_primitive(ty, &[]),
     }
 }

@@ -1,27 +1,27 @@
-//! How expansions reach the `compono` crate.
+//! Names in generated code: the path of the `compono` crate, and local variables.
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
 
-/// The path of the crate, as the user's code knows it.
-pub(crate) struct Runtime(pub(crate) TokenStream);
+/// The path of the `compono` crate in the user's code.
+pub(crate) struct CratePath(pub(crate) TokenStream);
 
-impl Default for Runtime {
-    fn default() -> Runtime {
-        Runtime(quote!(::compono))
+impl Default for CratePath {
+    fn default() -> CratePath {
+        CratePath(quote!(::compono))
     }
 }
 
-impl Runtime {
+impl CratePath {
     /// Reads the `$crate,` that a `macro_rules!` wrapper puts first.
-    pub(crate) fn parse_leading(input: ParseStream<'_>) -> syn::Result<Runtime> {
+    pub(crate) fn parse_leading(input: ParseStream<'_>) -> syn::Result<CratePath> {
         let path: TokenTree = input.parse()?;
         input.parse::<syn::Token![,]>()?;
-        Ok(Runtime(path.into()))
+        Ok(CratePath(path.into()))
     }
 
-    /// Imports the support items, whose names all start with `__`. Short names make expansions faster.
+    /// A `use` of the runtime's support items, whose names all start with `__`. Short names expand faster than paths.
     pub(crate) fn prelude(&self) -> TokenStream {
         let path = &self.0;
         quote!(use #path::__private::*;)
@@ -33,7 +33,7 @@ pub(crate) fn local(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
 }
 
-/// As [`local`], with errors about it shown at some of the user's tokens.
+/// As [`local`], but the compiler reports errors about it at `place`.
 pub(crate) fn local_at(name: &str, place: &dyn quote::ToTokens) -> Ident {
     Ident::new(name, Span::mixed_site().located_at(crate::syntax::first_span(place)))
 }

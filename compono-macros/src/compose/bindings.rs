@@ -1,0 +1,268 @@
+//! The statements that bind a test's parameters.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::TestFn;
+use super::parameter::{FieldAssignment, ParameterSource, TestParameter};
+use crate::describe::{PassingMode, describe, describe_provided};
+use crate::hygiene::{local, local_at};
+use crate::syntax::{self, copy_attributes, first_span, mentions, name_and_arguments, unraw, unwrapped};
+
+/// The statements, in order: bind the row, apply the profile, declare the shared values, and then make the fixtures,
+/// the shared values and the other parameters.
+pub(super) fn statements(test: &TestFn, run: &Ident) -> TokenStream {
+    let is_configured =
+        test.options.profile.is_some() || test.parameters.iter().any(|parameter| parameter.shared.is_some());
+    let mut writer =
+        BindingWriter { test, run, is_configured, bound: vec![false; test.parameters.len()], code: TokenStream::new() };
+    writer.bind_row();
+    if let Some(profile) = &test.options.profile {
+        let value = if syntax::is_closure(profile) { quote!(__profile(#profile)) } else { profile.to_token_stream() };
+        writer.code.extend(quote_spanned!(first_span(profile)=> #run.profile(#value);));
+    }
+    let mut ranks = Vec::new();
+    for (at, parameter) in test.parameters.iter().enumerate() {
+        writer.declare_share(at);
+        ranks.push(match (parameter.source, parameter.shared.is_some()) {
+            (ParameterSource::Case, _) => 0,
+            (ParameterSource::Fixture, _) => 1,
+            (ParameterSource::Default, true) => 2,
+            // A shared value that reads other parameters cannot be made on demand, so it is made before the rest.
+            (_, true) => 4 - u8::from(!writer.dependencies(at).is_empty()),
+            (_, false) => 5,
+        });
+    }
+    for rank in 0..=5 {
+        for (at, _) in ranks.iter().enumerate().filter(|(_, own)| **own == rank) {
+            writer.bind(at);
+        }
+    }
+    writer.code
+}
+
+pub(super) fn case_types(test: &TestFn) -> TokenStream {
+    let types = test.case_parameters().into_iter().map(|parameter| &parameter.ty);
+    quote!((#(#types,)*))
+}
+
+struct BindingWriter<'a> {
+    test: &'a TestFn,
+    run: &'a Ident,
+    /// Whether the test has a profile or a shared value. If not, a type that cannot be composed is a compile error.
+    is_configured: bool,
+    bound: Vec<bool>,
+    code: TokenStream,
+}
+
+fn temporary(role: &str, at: usize, parameter: &TestParameter) -> Ident {
+    local_at(&format!("__{role}{at}"), &parameter.ty)
+}
+
+impl BindingWriter<'_> {
+    fn bind_row(&mut self) {
+        let (test, run) = (self.test, self.run);
+        let (mut parameters, mut names) = (Vec::new(), Vec::new());
+        for (at, parameter) in test.parameters.iter().enumerate() {
+            if parameter.source == ParameterSource::Case {
+                parameters.push((at, parameter));
+                names.push(temporary("value", at, parameter));
+            }
+        }
+        if parameters.is_empty() {
+            return;
+        }
+        let mut rows = Vec::new();
+        for case in &test.attributes.cases {
+            let values = case.values.iter().enumerate().map(|(position, value)| {
+                let ty = &parameters[position].1.ty;
+                match syntax::is_string_literal(value) {
+                    true => quote_spanned!(first_span(value)=> __Argument::<#ty>::into_argument(#value)),
+                    false => value.to_token_stream(),
+                }
+            });
+            rows.push(quote!((#(#values,)*)));
+        }
+        if test.options.rows.is_some() {
+            rows.push(quote!(#run.row()));
+        }
+        let (types, row) = (case_types(test), syntax::match_index(&quote!(#run.__case()), rows));
+        self.code.extend(quote!(let (#(#names,)*): #types = #row;));
+        for (at, parameter) in parameters {
+            let (value, kept) = (temporary("value", at, parameter), temporary("kept", at, parameter));
+            self.show(parameter, &parameter.ty, &value);
+            if parameter.shared.is_some() {
+                self.code.extend(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
+            }
+            self.assign(parameter, &value);
+        }
+    }
+
+    /// The indices of the parameters that this one's `#[set]` reads.
+    fn dependencies(&self, at: usize) -> Vec<usize> {
+        let (mut read, mut expressions) = (Vec::new(), TokenStream::new());
+        for FieldAssignment { place, value } in &self.test.parameters[at].sets {
+            // The dot stops the field's name from being taken for a variable.
+            expressions.extend(quote!(, .#place, #value));
+        }
+        for (other, parameter) in self.test.parameters.iter().enumerate() {
+            if !expressions.is_empty()
+                && parameter.ident().is_some_and(|name| mentions(expressions.clone(), &unraw(name)))
+            {
+                read.push(other);
+            }
+        }
+        read
+    }
+
+    /// Whether the runtime can make this shared parameter by itself, whenever something needs it.
+    fn is_lazy(&self, at: usize) -> bool {
+        // A lazy `#[set]` becomes a function pointer, which cannot capture parameters that another macro supplies.
+        let TestParameter { source, sets, .. } = &self.test.parameters[at];
+        let may_read_kept = !sets.is_empty() && !self.test.signature.inputs.is_empty();
+        *source == ParameterSource::Composed && !may_read_kept && self.dependencies(at).is_empty()
+    }
+
+    fn owner_type(parameter: &TestParameter) -> TokenStream {
+        match parameter.fixture_type().filter(|_| parameter.source == ParameterSource::Fixture) {
+            Some(fixture) => quote!(::std::sync::Arc<#fixture>),
+            None => parameter.passing.composed_type(&parameter.ty).to_token_stream(),
+        }
+    }
+
+    fn declare_share(&mut self, at: usize) {
+        let (parameter, run) = (&self.test.parameters[at], self.run);
+        let Some(shared) = &parameter.shared else { return };
+        let (share, name, by_name, ty) =
+            (temporary("share", at, parameter), &parameter.name, shared.by_name, Self::owner_type(parameter));
+        let description = match parameter.source {
+            ParameterSource::Composed => describe(parameter.passing.composed_type(&parameter.ty)),
+            _ => quote!(__Probe::<#ty>::COMPOSE),
+        };
+        let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #by_name, #description).__serving_all(__Probe::<#ty>::SERVED, __Probe::<#ty>::EXPORT));
+        let value = local("__value");
+        for served in &shared.also_as {
+            let value = local_at("__value", served);
+            let is_double = name_and_arguments(&parameter.ty).is_some_and(|(name, _)| name.ends_with("Double"));
+            let converted = if is_double { wrapped(served, &value) } else { value.to_token_stream() };
+            declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #converted)));
+        }
+        if !self.is_lazy(at) {
+            declared.extend(quote!(.__awaited()));
+        } else if !parameter.sets.is_empty() {
+            let assignments = assignments(parameter, &value);
+            declared.extend(quote!(.with(|#value| { #assignments })));
+        }
+        self.statement(parameter, &quote!(let #share = #declared;));
+        if cfg!(feature = "serde") {
+            self.statement(parameter, &quote!(__Probe::<#ty>::NOTE_HOLDERS();));
+        }
+    }
+
+    /// Binds a parameter, after those that it depends on.
+    fn bind(&mut self, at: usize) {
+        if std::mem::replace(&mut self.bound[at], true) {
+            return;
+        }
+        self.dependencies(at).into_iter().for_each(|other| self.bind(other));
+        let (parameter, run) = (&self.test.parameters[at], self.run);
+        let (name, written_type) = (&parameter.name, &parameter.ty);
+        let describe = if self.is_configured { describe } else { describe_provided };
+        let compose = |debug: TokenStream| {
+            let description = describe(parameter.passing.composed_type(written_type));
+            quote!(#run.__parameter(#name, #description, #debug))
+        };
+        // Most parameters take this path, which makes, shows and binds the value in one statement.
+        if let (ParameterSource::Composed, PassingMode::Value, None, []) =
+            (parameter.source, &parameter.passing, &parameter.shared, &*parameter.sets)
+        {
+            return self.assign(parameter, &compose(quote!(__Probe::<#written_type>::DEBUG)));
+        }
+        let (share, ty) = (temporary("share", at, parameter), Self::owner_type(parameter));
+        let (span, is_lazy) = (share.span(), parameter.shared.is_some() && self.is_lazy(at));
+        let made = match (parameter.source, &parameter.passing) {
+            (_, PassingMode::Composer) => return self.assign(parameter, &quote!(#run.composer())),
+            (ParameterSource::Case, _) => {
+                let kept = temporary("kept", at, parameter);
+                return self.code.extend(parameter.shared.as_ref().map(|_| quote!(#share.give(#kept);)));
+            }
+            (ParameterSource::Fixture, _) => {
+                let fixture = parameter.fixture_type();
+                let arguments = quote!(::<#fixture>(__Probe::<#fixture>::PORTABLE));
+                match self.test.signature.asyncness {
+                    Some(_) => quote_spanned!(span=> #run.__fixture #arguments.await),
+                    None => quote_spanned!(span=> #run.__blocking_fixture #arguments),
+                }
+            }
+            (ParameterSource::Default, _) => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
+            _ if is_lazy => quote!(#share.get()),
+            _ if parameter.shared.is_some() => quote!(#share.__compose()),
+            _ => compose(quote!(::core::option::Option::None)),
+        };
+        // The value takes the parameter's own name if `#[set]` reads it.
+        let own_name = parameter.ident().filter(|_| self.dependencies(at).contains(&at));
+        let owner = own_name.cloned().unwrap_or_else(|| temporary("owner", at, parameter));
+        let sets = if is_lazy { TokenStream::new() } else { assignments(parameter, &owner) };
+        let mutable = (!sets.is_empty() || matches!(parameter.passing, PassingMode::Borrowed { mutable: true, .. }))
+            .then(|| quote!(mut));
+        self.statement(parameter, &quote!(let #mutable #owner: #ty = #made;));
+        if !sets.is_empty() {
+            self.statement(parameter, &quote!({ #sets }));
+        }
+        if parameter.shared.is_some() && !is_lazy {
+            self.statement(parameter, &quote!(let #mutable #owner = #share.give(#owner);));
+        }
+        let argument = match parameter.source {
+            ParameterSource::Fixture if matches!(unwrapped(written_type), syn::Type::Reference(_)) => quote!(&#owner),
+            ParameterSource::Fixture => owner.to_token_stream(),
+            _ => {
+                self.show(parameter, &ty, &owner);
+                parameter.passing.pass(written_type, &owner)
+            }
+        };
+        self.assign(parameter, &argument);
+    }
+
+    /// Records the value for the test's failure report.
+    fn show(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
+        let (run, name) = (self.run, &parameter.name);
+        self.statement(parameter, &quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);));
+    }
+
+    fn assign(&mut self, parameter: &TestParameter, value: &dyn ToTokens) {
+        let TestParameter { attributes, pattern, ty, .. } = parameter;
+        self.code.extend(quote!(#(#attributes)* let #pattern: #ty = #value;));
+        // Shared values and fixtures have an effect even if the body never uses them, so avoid the `unused` warning.
+        if (parameter.shared.is_some() || parameter.source == ParameterSource::Fixture)
+            && let Some(ident) = parameter.ident().filter(|ident| !unraw(ident).starts_with('_'))
+        {
+            self.statement(parameter, &quote!(let _ = &#ident;));
+        }
+    }
+
+    /// Adds a statement under the parameter's `cfg` attributes.
+    fn statement(&mut self, parameter: &TestParameter, statement: &TokenStream) {
+        let cfg_attrs = copy_attributes(&parameter.attributes, &["cfg"]);
+        self.code.extend(quote!(#cfg_attrs #statement));
+    }
+}
+
+fn assignments(parameter: &TestParameter, owner: &Ident) -> TokenStream {
+    let mut statements = TokenStream::new();
+    for FieldAssignment { place, value } in &parameter.sets {
+        let value = syntax::convert_literal(value);
+        statements.extend(quote!(#owner.#place = #value;));
+    }
+    statements
+}
+
+/// Wraps `value` in the pointers and locks that `ty` names: `Arc::new(Mutex::new(value))`.
+fn wrapped(ty: &syn::Type, value: &Ident) -> TokenStream {
+    match (unwrapped(ty), name_and_arguments(ty)) {
+        (syn::Type::Path(written), Some((_, arguments))) if arguments.len() == 1 => {
+            let (wrapper, inner) = (syntax::without_arguments(&written.path), wrapped(arguments[0], value));
+            quote!(#wrapper::new(#inner))
+        }
+        _ => value.to_token_stream(),
+    }
+}
