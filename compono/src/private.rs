@@ -21,8 +21,8 @@ pub use crate::testing::entry::{
     run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_plain as __run_plain,
     run_test as __run_test,
 };
-pub use crate::testing::fixtures::local::NotPortable as _;
-pub use crate::testing::rows::source::{Argument as __Argument, PlainStage as _, Stage as __Stage};
+pub use crate::testing::fixtures::fallback::NotSendable as _;
+pub use crate::testing::rows::source::{CaseArgument as __Argument, PassThrough as _, SourceAdapter as __Stage};
 pub use crate::{BoxError as __BoxError, Case as __Case, Composer as __Composer};
 
 /// What only the expansions of `#[double]` import, beside the above.

@@ -1,11 +1,12 @@
 //! Runs composed tests: rows, fixtures and reports.
 
 pub(crate) mod entry;
-mod exclusion;
 mod executor;
 pub(crate) mod fixtures;
 pub(crate) mod outcome;
 pub(crate) mod parameters;
+mod permits;
+mod record;
 pub(crate) mod report;
 pub(crate) mod rows;
 pub(crate) mod run;

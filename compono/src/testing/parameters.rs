@@ -28,7 +28,7 @@ impl Run {
     /// # Panics
     /// If they are of another type, or were taken before.
     pub fn row<Values: 'static>(&self) -> Values {
-        match self.parts().values.take().map(|values| values.downcast()) {
+        match self.state().values.take().map(|values| values.downcast()) {
             Some(Ok(values)) => *values,
             _ => panic!("this run has no row of type `{}`", type_name::<Values>()),
         }
@@ -37,7 +37,7 @@ impl Run {
     /// Shows an argument in the report, should the run fail.
     pub fn show(&self, name: &'static str, value: &dyn Debug) {
         let text = text::brief(value);
-        lock(&self.parts().record.notes).arguments.push((name, text));
+        lock(&self.state().record.log).arguments.push((name, text));
     }
 
     /// Declares a parameter that every request for `T` gets a clone of, or with `by_name` only requests of
@@ -220,7 +220,7 @@ impl Run {
 
     /// Which `#[case]` attribute to take values from; past the last for a row from the source.
     pub fn __case(&self) -> usize {
-        self.parts().session.test.inline_index.unwrap_or(usize::MAX)
+        self.state().session.test.inline_index.unwrap_or(usize::MAX)
     }
 
     pub fn __current() -> Rc<Run> {

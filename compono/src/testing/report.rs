@@ -1,18 +1,18 @@
-//! Keeps count of a test's rows, and words what became of them.
+//! Counts a test's rows, and writes the report of their results.
 
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use super::run::RunRecord;
+use super::record::RunRecord;
+use super::rows::case::RowSettings;
 use super::session::Row;
 use super::test::Test;
-use super::verdict::{Details, Verdict};
+use super::verdict::{FailureDetails, Verdict};
 use crate::engine::seed::env::Env;
-use crate::engine::seed::{hash, replay};
+use crate::engine::seed::replay;
 use crate::engine::text::write_uncaptured;
-use crate::engine::type_map::Index;
 
-/// How many rows get a line whatever became of them. After those, passes are only counted.
+/// How many rows get a progress line, whatever their result. After those, passes are only counted.
 const LISTED_ROWS: u64 = 100;
 /// How many failures are shown in full, and how many more on one line each.
 const DETAILED_FAILURES: u64 = 20;
@@ -23,13 +23,7 @@ const LISTED_SKIPS: u64 = 50;
 const LINE_CHARS: usize = 200;
 
 /// The report of a composed test that failed. `Debug` prints the same as `Display`.
-pub struct Failure(String);
-
-impl Failure {
-    pub(super) fn new(report: String) -> Failure {
-        Failure(report)
-    }
-}
+pub struct Failure(pub(super) String);
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -45,92 +39,81 @@ impl fmt::Debug for Failure {
 
 impl std::error::Error for Failure {}
 
-#[derive(PartialEq)]
-enum Form {
+#[derive(Default, PartialEq)]
+enum RowOrigin {
+    /// A test without `#[case]` parameters.
+    #[default]
     Plain,
+    /// One `#[case]` attribute.
     Inline,
     /// Rows from the source with this description.
     Table(String),
 }
 
-pub(super) struct Report {
+#[derive(Default)]
+pub(super) struct TestReport {
     name: Arc<str>,
-    env: &'static Env,
-    form: Form,
+    /// The value of `COMPONO_ROW`.
+    selector: Option<&'static str>,
+    fail_on_skip: bool,
+    origin: RowOrigin,
     runs: u64,
     /// How often the source was read before.
     pub(super) pass: u64,
     pub(super) saw_panic: bool,
-    /// Rows that `runs` need not repeat: pinned, failed or skipped. Empty with one run.
-    settled: Index,
+    /// The sorted indices of the rows that `runs` need not repeat: pinned, failed or skipped. Empty with one run.
+    finished_rows: Vec<u64>,
     any_to_repeat: bool,
     rows: u64,
     unselected: u64,
-    explicit: u64,
     passed: u64,
     failed: u64,
     skipped: u64,
     last_seed: Option<u64>,
+    /// What the summary says about the rows after a timeout.
     not_run: Option<String>,
     ended_early: bool,
     failures: String,
 }
 
-impl Report {
-    pub(super) fn new(test: &Test, name: Arc<str>, env: &'static Env, reads_source: bool, runs: u64) -> Report {
-        let form = match (reads_source, test.inline_index) {
-            (true, _) => {
-                Form::Table(test.source_text.map_or("its source".to_owned(), |text| format!("`{}`", one_line(text))))
-            }
-            (false, Some(_)) => Form::Inline,
-            (false, None) => Form::Plain,
+impl TestReport {
+    pub(super) fn new(test: &Test, name: Arc<str>, env: &'static Env, reads_source: bool, runs: u64) -> TestReport {
+        let origin = match (reads_source, test.inline_index) {
+            (true, _) => RowOrigin::Table(
+                test.source_text.map_or("its source".to_owned(), |text| format!("`{}`", one_line(text))),
+            ),
+            (false, Some(_)) => RowOrigin::Inline,
+            (false, None) => RowOrigin::Plain,
         };
-        Report {
-            name,
-            env,
-            form,
-            runs,
-            pass: 0,
-            saw_panic: false,
-            settled: Index::default(),
-            any_to_repeat: false,
-            rows: 0,
-            unselected: 0,
-            explicit: 0,
-            passed: 0,
-            failed: 0,
-            skipped: 0,
-            last_seed: None,
-            not_run: None,
-            ended_early: false,
-            failures: String::new(),
-        }
+        let (selector, fail_on_skip) = (env.row.as_deref(), env.fail_on_skip);
+        TestReport { name, selector, fail_on_skip, origin, runs, ..TestReport::default() }
     }
 
     fn is_table(&self) -> bool {
-        matches!(self.form, Form::Table(_))
+        matches!(self.origin, RowOrigin::Table(_))
     }
 
     pub(super) fn has_many_runs(&self) -> bool {
         self.is_table() || self.runs > 1
     }
 
+    /// Starts the next reading of the source. Returns whether any row needs another seed.
     pub(super) fn next_pass(&mut self) -> bool {
         self.pass += 1;
         std::mem::take(&mut self.any_to_repeat)
     }
 
-    /// Whether the row is to run. If not, notes why.
+    /// Returns whether the row should run. If not, records why.
     pub(super) fn admit(&mut self, row: &Row) -> bool {
         let first_pass = u64::from(self.pass == 0);
         self.rows += first_pass;
-        let selector = self.env.row.as_deref().filter(|_| self.form != Form::Plain);
+        let selector = self.selector.filter(|_| self.origin != RowOrigin::Plain);
         if selector.is_some_and(|selector| !row.settings.is_selected(row.index, selector)) {
             self.unselected += first_pass;
             return false;
         }
         if row.settings.explicit && selector.is_none() {
-            self.explicit += first_pass;
+            self.unselected += first_pass;
             self.list(row, &"explicit, not selected");
             return false;
         }
@@ -140,14 +123,15 @@ impl Report {
             }
             return false;
         }
-        self.pass == 0 || self.settled.find(hash::mix(row.index), &|_| true).is_none()
+        self.pass == 0 || self.finished_rows.binary_search(&row.index).is_err()
     }
 
     pub(super) fn record(&mut self, run: &RunRecord, verdict: Verdict, repeatable: bool) {
         let row = &*run.row;
         self.any_to_repeat |= repeatable;
         if self.runs > 1 && !repeatable {
-            self.settled.insert(hash::mix(row.index), 0);
+            let (Ok(at) | Err(at)) = self.finished_rows.binary_search(&row.index);
+            self.finished_rows.insert(at, row.index);
         }
         // A row counts once, by its last run.
         self.passed -= u64::from(run.repeat > 0 && self.passed > 0);
@@ -162,15 +146,9 @@ impl Report {
             Verdict::Skipped(reason) => self.skip(row, &reason),
             Verdict::Failed(details) => self.fail(row, &details, run.repeat),
         }
-        if run.timed_out() && self.is_table() {
-            self.not_run = match row.rows_left {
-                Some(0) => None,
-                Some(count) => Some(format!("{count} not run after the timeout")),
-                None => Some("any later rows not run after the timeout".to_owned()),
-            };
-        }
     }
 
+    /// Prints a table row's progress line.
     fn list(&self, row: &Row, result: &dyn fmt::Display) {
         if self.rows <= LISTED_ROWS && self.pass == 0 && self.is_table() {
             eprintln!("{} ... {result}", row_title(row));
@@ -178,17 +156,17 @@ impl Report {
     }
 
     fn subject(&self, row: &Row) -> String {
-        match &self.form {
-            Form::Plain if row.settings.label.is_none() && row.settings.tags.is_empty() => self.name.to_string(),
-            Form::Plain => format!("{}{}", self.name, label_and_tags(row)),
-            Form::Inline => format!("{}: {} of #[case]", self.name, row_title(row)),
-            Form::Table(source) => format!("{}: {} of {source}", self.name, row_title(row)),
+        match &self.origin {
+            RowOrigin::Plain => format!("{}{}", self.name, label_and_tags(row)),
+            RowOrigin::Inline => format!("{}: {} of #[case]", self.name, row_title(row)),
+            RowOrigin::Table(source) => format!("{}: {} of {source}", self.name, row_title(row)),
         }
     }
 
     fn skip(&mut self, row: &Row, reason: &str) {
-        if self.env.fail_on_skip {
-            return self.fail(row, &Details::of(skip_is_failure(reason)), 0);
+        if self.fail_on_skip {
+            let details = FailureDetails { causes: vec![skip_is_failure(reason)], ..FailureDetails::default() };
+            return self.fail(row, &details, 0);
         }
         self.skipped += 1;
         self.list(row, &format_args!("skipped: {}", one_line(reason)));
@@ -197,8 +175,15 @@ impl Report {
         }
     }
 
-    fn fail(&mut self, row: &Row, details: &Details, repeat: u64) {
+    fn fail(&mut self, row: &Row, details: &FailureDetails, repeat: u64) {
         self.failed += 1;
+        if details.timed_out {
+            self.not_run = match row.rows_left {
+                Some(0) => None,
+                Some(count) => Some(format!("{count} not run after the timeout")),
+                None => Some("any later rows not run after the timeout".to_owned()),
+            };
+        }
         self.list(row, &"FAILED");
         if self.failed > DETAILED_FAILURES {
             if self.failed <= DETAILED_FAILURES + LISTED_FAILURES {
@@ -210,7 +195,7 @@ impl Report {
         }
         let run = if repeat > 0 { format!(", run {} of {}", repeat + 1, self.runs) } else { String::new() };
         let mut text = format!("FAILED {}{run}\n\n", self.subject(row));
-        for paragraph in details.causes.iter().chain(&details.notes) {
+        for paragraph in details.causes.iter().chain(&details.hints) {
             let _ = write!(text, "{paragraph}\n\n");
         }
         if !details.arguments.is_empty() {
@@ -227,48 +212,47 @@ impl Report {
         let _ = write!(self.failures, "{text}Replay: {command}\n\n");
     }
 
-    pub(super) fn fail_whole(&mut self, cause: &str) {
+    pub(super) fn fail_test(&mut self, cause: &str) {
         self.ended_early = true;
         let _ = write!(self.failures, "FAILED {}\n\n{cause}\n\n", self.name);
     }
 
     pub(super) fn fail_source(&mut self, cause: &str) {
-        let Form::Table(source) = &self.form else { return };
+        let RowOrigin::Table(source) = &self.origin else { return };
         let when = if self.rows == 0 { String::new() } else { format!(" at row {}", self.rows) };
-        self.fail_whole(&format!("The row source {source} failed{when}: it {cause}"));
+        self.fail_test(&format!("The row source {source} failed{when}: it {cause}"));
     }
 
-    pub(super) fn skip_whole(&mut self, reason: &str) {
-        match self.env.fail_on_skip {
-            true => self.fail_whole(&skip_is_failure(reason)),
+    pub(super) fn skip_test(&mut self, reason: &str) {
+        match self.fail_on_skip {
+            true => self.fail_test(&skip_is_failure(reason)),
             false => write_uncaptured(&format!("compono: SKIPPED {}: {}", self.name, one_line(reason))),
         }
         self.ended_early = true;
     }
 
-    /// Makes sure that a test in which no row ran does not just pass.
-    fn account_for_no_rows(&mut self, test: &Test) {
-        if let (Form::Table(source), 0) = (&self.form, self.rows) {
-            return self
-                .fail_whole(&format!("The row source {source} is empty, so nothing was tested. Give it a row."));
+    /// Fails or skips a test in which no row ran, so that it does not pass silently.
+    fn report_no_rows(&mut self, test: &Test) {
+        if let (RowOrigin::Table(source), 0) = (&self.origin, self.rows) {
+            return self.fail_test(&format!("The row source {source} is empty, so nothing was tested. Give it a row."));
         }
-        let Some(selector) = &self.env.row else {
-            return self.skip_whole("every row is explicit; select one with COMPONO_ROW");
+        let Some(selector) = self.selector else {
+            return self.skip_test("every row is explicit; select one with COMPONO_ROW");
         };
-        let selects = |(index, case): (usize, &super::rows::case::Settings)| case.is_selected(index as u64, selector);
-        // Where both exist, the test of `rows` has seen every row, and fails if none matched.
-        if test.inline.iter().enumerate().any(selects) || self.form == Form::Inline && test.has_source {
+        let selects = |(index, case): (usize, &RowSettings)| case.is_selected(index as u64, selector);
+        // With both `#[case]` attributes and `rows`, only the test of `rows` sees every row, so only it fails.
+        if test.inline.iter().enumerate().any(selects) || self.origin == RowOrigin::Inline && test.has_source {
             return write_uncaptured(&format!("compono: NOT SELECTED {}: COMPONO_ROW is {selector:?}", self.name));
         }
         let count = self.rows.max(test.inline.len() as u64);
-        self.fail_whole(&format!(
+        self.fail_test(&format!(
             "COMPONO_ROW is {selector:?}, which selects none of the {count} rows. Give an index from 0, a label or a tag."
         ));
     }
 
     pub(super) fn conclude(&mut self, test: &Test) -> Result<(), Failure> {
         if self.passed + self.failed + self.skipped == 0 && !self.ended_early {
-            self.account_for_no_rows(test);
+            self.report_no_rows(test);
         }
         if self.skipped > LISTED_SKIPS {
             write_uncaptured(&format!("compono: SKIPPED {}: {} more rows", self.name, self.skipped - LISTED_SKIPS));
@@ -292,7 +276,7 @@ impl Report {
     fn summary(&self) -> String {
         let mut line =
             format!("{}: {} passed, {} failed, {} skipped", self.name, self.passed, self.failed, self.skipped);
-        if let count @ 1.. = self.unselected + self.explicit {
+        if let count @ 1.. = self.unselected {
             let _ = write!(line, ", {count} not selected");
         }
         if let Some(not_run) = &self.not_run {
@@ -318,7 +302,7 @@ fn label_and_tags(row: &Row) -> String {
     text
 }
 
-/// Users' text with its line breaks and control characters escaped, cut to a line's length.
+/// A user's text with its line breaks and control characters escaped, truncated to `LINE_CHARS`.
 fn one_line(text: &str) -> String {
     let mut line = String::new();
     for (count, character) in text.chars().enumerate() {

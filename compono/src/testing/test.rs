@@ -1,17 +1,16 @@
 //! A composed test's description, and the threads that run it.
 
-use std::sync::Arc;
 use std::thread;
 
 use super::outcome::Outcome;
 use super::report::Failure;
-use super::rows::case::{Case, Settings};
+use super::rows::case::{Case, RowSettings};
 use super::rows::table::Table;
 use super::run::Run;
-use super::session::{Body, Session};
-use crate::engine::threads;
+use super::session::{Session, TestBody};
+use crate::engine::{panics, threads};
 
-pub(super) type Source = Box<dyn Fn(&Table<'_>) + Send>;
+pub(super) type RowSource = Box<dyn Fn(&Table<'_>) + Send>;
 
 /// One composed test. `#[compose]` expands to this, and any other runner may call it too.
 ///
@@ -31,14 +30,16 @@ pub(super) type Source = Box<dyn Fn(&Table<'_>) + Send>;
 pub struct Test {
     pub(super) module: &'static str,
     pub(super) function: &'static str,
-    pub(super) defaults: Settings,
+    pub(super) defaults: RowSettings,
     pub(super) group: Option<String>,
     pub(super) runs: Option<u64>,
-    /// The text that each row's panic must hold, which may be empty.
+    /// The text that each row's panic must contain. It may be empty.
     pub(super) should_panic: Option<&'static str>,
-    pub(super) inline: Vec<Settings>,
+    /// The settings of each `#[case]` attribute.
+    pub(super) inline: Vec<RowSettings>,
     /// Which of `inline` this test is.
     pub(super) inline_index: Option<usize>,
+    /// The `rows` expression, as written.
     pub(super) source_text: Option<&'static str>,
     pub(super) has_source: bool,
     pub(super) watched: bool,
@@ -50,7 +51,7 @@ impl Test {
         Test {
             module,
             function: name,
-            defaults: Settings::default(),
+            defaults: RowSettings::default(),
             group: None,
             runs: None,
             should_panic: None,
@@ -80,7 +81,7 @@ impl Test {
         self
     }
 
-    /// Requires each row to panic, with a message that holds `expected`.
+    /// Requires each row to panic, with a message that contains `expected`.
     pub fn should_panic(mut self, expected: &'static str) -> Test {
         self.should_panic = Some(expected);
         self
@@ -117,43 +118,32 @@ impl Test {
         self.execute(Some(Box::new(source)), Box::new(move |run| body(run).failure()))
     }
 
-    pub(super) fn execute(mut self, source: Option<Source>, body: Box<Body<'static>>) -> Result<(), Failure> {
+    pub(super) fn execute(mut self, source: Option<RowSource>, body: Box<TestBody<'static>>) -> Result<(), Failure> {
         self.has_source |= source.is_some();
         let own_timeout = self.inline_index.and_then(|index| self.inline[index].timeout);
         let may_get_stuck = source.is_some() || self.watched || own_timeout.or(self.defaults.timeout).is_some();
         let session = Session::open(self, source.is_some(), may_get_stuck)?;
         if !may_get_stuck {
-            session.run_alone(&*body);
+            session.run_row(session.own_row(), None, &*body);
             return session.close();
         }
-        let working = session.clone();
+        let worker_session = session.clone();
         let work = Box::new(move || {
-            let _finish = Finish(&working);
-            match source {
-                Some(source) => loop {
-                    Table::read(&working, &*body, &*source);
-                    if !working.next_pass() {
-                        break;
-                    }
-                },
-                None => working.run_alone(&*body),
-            }
+            let session = worker_session;
+            let result = panics::catch(&mut || match &source {
+                Some(source) => Table::run_source(&session, &*body, &**source),
+                None => _ = session.run_row(session.own_row(), None, &*body),
+            });
+            session.watchdog.finish();
+            result.unwrap_or_else(|payload| std::panic::resume_unwind(payload));
         });
         let worker = threads::spawn(session.name.to_string(), None, work)
-            .map_err(|error| Failure::new(format!("cannot start a thread for {}: {error}", session.name)))?;
+            .map_err(|error| Failure(format!("cannot start a thread for {}: {error}", session.name)))?;
         match session.watchdog.watch() {
-            Ok(()) => worker.join().map_err(|_| Failure::new(format!("the thread of {} panicked", session.name)))?,
-            Err(complaint) => session.abandon(complaint),
+            Ok(()) => worker.join().map_err(|_| Failure(format!("the thread of {} panicked", session.name)))?,
+            Err(message) => session.abandon(message),
         }
         session.close()
-    }
-}
-
-struct Finish<'a>(&'a Arc<Session>);
-
-impl Drop for Finish<'_> {
-    fn drop(&mut self) {
-        self.0.watchdog.finish();
     }
 }
 
@@ -166,7 +156,7 @@ impl Test {
         self
     }
 
-    /// Makes this the test of one `#[case]` attribute; past the last, of `rows`.
+    /// Makes this the test of one `#[case]` attribute. An index past the last makes it the test of `rows`.
     pub fn __select(mut self, index: usize) -> Test {
         self.inline_index = (index < self.inline.len()).then_some(index);
         self
@@ -177,13 +167,13 @@ impl Test {
         self
     }
 
-    /// A fixture's teardown may block.
+    /// Runs the body on a watched thread, because a fixture's teardown may block.
     pub fn __watched(mut self) -> Test {
         self.watched = true;
         self
     }
 
-    /// `should_panic`, for rstest's case of this number alone.
+    /// `should_panic`, but only if this test is rstest's case of that number.
     #[inline]
     pub fn __should_panic_in(self, number: usize, expected: &'static str) -> Test {
         let number_in = |segment: &str| segment.strip_prefix("case_")?.split('_').next()?.parse::<usize>().ok();

@@ -1,4 +1,4 @@
-//! Weighs all that happened in one run.
+//! The result of one run, and how `#[should_panic]` affects it.
 
 use crate::engine::error::Error;
 use crate::engine::panics::{self, Payload, Signal};
@@ -6,26 +6,22 @@ use crate::engine::panics::{self, Payload, Signal};
 pub(super) enum Verdict {
     Passed,
     Skipped(String),
-    Failed(Details),
+    Failed(FailureDetails),
 }
 
-pub(super) struct Details {
+#[derive(Default)]
+pub(super) struct FailureDetails {
     /// The test's own failure first.
     pub(super) causes: Vec<String>,
-    pub(super) notes: Vec<String>,
+    /// Hints that may explain the failure.
+    pub(super) hints: Vec<String>,
     pub(super) arguments: Vec<(&'static str, String)>,
     pub(super) seed: Option<u64>,
+    pub(super) timed_out: bool,
 }
 
-impl Details {
-    pub(super) fn of(cause: String) -> Details {
-        Details { causes: vec![cause], notes: Vec::new(), arguments: Vec::new(), seed: None }
-    }
-}
-
-/// How a run's own code ended.
-#[derive(Clone)]
-pub(super) enum Ending {
+/// How the test's body ended.
+pub(super) enum BodyResult {
     Returned,
     Panicked {
         message: String,
@@ -34,43 +30,44 @@ pub(super) enum Ending {
     /// Returned `Err`, or failed in a way that `should_panic` does not excuse.
     Failed(String),
     Skipped(String),
-    /// Cancelled by its alarm, which has the complaint.
+    /// Did not finish by its deadline, which holds the failure message.
     Cancelled,
 }
 
-impl Ending {
-    pub(super) fn of(result: Result<Option<String>, &Payload>, arranging: bool) -> Ending {
+impl BodyResult {
+    /// `arranging` means that the arguments were still being made, so a panic is not the body's own.
+    pub(super) fn of(result: Result<Option<String>, &Payload>, arranging: bool) -> BodyResult {
         let payload = match result {
-            Ok(failure) => return failure.map_or(Ending::Returned, Ending::Failed),
+            Ok(failure) => return failure.map_or(BodyResult::Returned, BodyResult::Failed),
             Err(payload) => payload,
         };
         match (payload.downcast_ref::<Signal>(), payload.downcast_ref::<Error>()) {
-            (Some(Signal::Skip(reason)), _) => Ending::Skipped(reason.clone()),
-            (Some(Signal::TimedOut), _) => Ending::Cancelled,
-            (_, Some(error)) => Ending::Failed(error.cause()),
+            (Some(Signal::Skip(reason)), _) => BodyResult::Skipped(reason.clone()),
+            (Some(Signal::TimedOut), _) => BodyResult::Cancelled,
+            (_, Some(error)) => BodyResult::Failed(error.cause()),
             _ if arranging => {
-                Ending::Failed(format!("panicked while its values were being made: {}", panics::message(payload)))
+                BodyResult::Failed(format!("panicked while its values were being made: {}", panics::message(payload)))
             }
             _ => {
                 let message = panics::message(payload);
-                Ending::Panicked { location: panics::location_of(&message), message }
+                BodyResult::Panicked { location: panics::location_of(&message), message }
             }
         }
     }
 
-    /// The failures of the run's own code and of its doubles, less those that `should_panic` asks for.
+    /// The body's failure and the `faults` from other threads or tasks, except those that `should_panic` expects.
     pub(super) fn causes(self, mut faults: Vec<String>, should_panic: Option<&str>) -> Vec<String> {
         let is_expected = |message: &str| should_panic.is_some_and(|expected| message.contains(expected));
         let faults_before = faults.len();
         faults.retain(|fault| !is_expected(fault));
-        // A panic on another thread reaches the body in other words, if at all.
-        let met_elsewhere = faults.len() < faults_before;
+        // A panic on another thread reaches the body with a different message, or not at all.
+        let panicked_elsewhere = faults.len() < faults_before;
         let own = match (self, should_panic) {
-            (Ending::Failed(cause), _) => Some(cause),
-            (Ending::Returned, Some(_)) if !met_elsewhere => {
+            (BodyResult::Failed(cause), _) => Some(cause),
+            (BodyResult::Returned, Some(_)) if !panicked_elsewhere => {
                 Some("did not panic, as #[should_panic] requires".to_owned())
             }
-            (Ending::Panicked { message, location }, _) if !met_elsewhere && !is_expected(&message) => {
+            (BodyResult::Panicked { message, location }, _) if !panicked_elsewhere && !is_expected(&message) => {
                 let at = location.map(|location| format!(" at {location}")).unwrap_or_default();
                 let wanted =
                     should_panic.map(|expected| format!("\n#[should_panic] expected a message with {expected:?}"));

@@ -9,96 +9,90 @@ use super::executor::poll_caught;
 use crate::engine::lock;
 use crate::engine::panics::Payload;
 
-/// How long a thread has to notice that it is late, before it counts as stuck.
+/// How long a thread may keep running after its deadline before it counts as stuck.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// One thread works and sets alarms; another [`watch`](Self::watch)es.
+/// The working thread sets deadlines, and another thread enforces them in [`watch`](Self::watch).
 #[derive(Default)]
 pub(crate) struct Watchdog {
-    state: Mutex<State>,
+    state: Mutex<WatchdogState>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct State {
-    alarm: Option<Alarm>,
+struct WatchdogState {
+    deadline: Option<Deadline>,
+    /// Wakes the future in [`Watchdog::race`] when the deadline expires.
     waker: Option<Waker>,
-    /// When the watcher wakes by itself.
-    next_look: Option<Instant>,
     done: bool,
 }
 
-pub(crate) struct Alarm {
+pub(crate) struct Deadline {
     due: Instant,
-    /// What to report if it goes off.
-    pub(crate) complaint: String,
-    pub(crate) rang: bool,
+    /// The failure to report if it expires.
+    pub(crate) message: String,
+    pub(crate) expired: bool,
 }
 
-impl Alarm {
-    /// `None` for a limit beyond the end of time.
-    pub(crate) fn after(limit: Duration, complaint: String) -> Option<Alarm> {
-        Some(Alarm { due: Instant::now().checked_add(limit)?, complaint, rang: false })
+impl Deadline {
+    /// `None` if the limit is too large for an `Instant`.
+    pub(crate) fn after(limit: Duration, message: String) -> Option<Deadline> {
+        Some(Deadline { due: Instant::now().checked_add(limit)?, message, expired: false })
     }
 }
 
 impl Watchdog {
-    /// Sets or clears the alarm, and returns the one that was set.
-    pub(crate) fn swap(&self, mut alarm: Option<Alarm>) -> Option<Alarm> {
+    /// Sets or clears the deadline, and returns the one that was set.
+    pub(crate) fn swap(&self, mut deadline: Option<Deadline>) -> Option<Deadline> {
         let now = Instant::now();
         let mut state = lock(&self.state);
-        if let Some(alarm) = &mut alarm {
-            if alarm.rang {
-                alarm.due = now + GRACE;
-            }
-            if state.next_look.is_none_or(|next_look| alarm.due < next_look) {
-                self.changed.notify_one();
-            }
+        // An expired deadline that is put back after a teardown gets a new grace period.
+        if let Some(deadline) = deadline.as_mut().filter(|deadline| deadline.expired) {
+            deadline.due = now + GRACE;
         }
-        let mut previous = std::mem::replace(&mut state.alarm, alarm);
-        // Late is late, whether or not the watcher was scheduled in time to see it.
+        self.changed.notify_one();
+        let mut previous = std::mem::replace(&mut state.deadline, deadline);
+        // The watching thread may not have been scheduled since the deadline passed.
         if let Some(previous) = &mut previous {
-            previous.rang |= previous.due <= now;
+            previous.expired |= previous.due <= now;
         }
         previous
     }
 
-    /// Polls `future` until it ends or panics; `None` if the alarm rings first.
+    /// Polls `future` until it ends or panics; `None` if the deadline expires first.
     pub(crate) async fn race<T>(&self, mut future: Pin<&mut dyn Future<Output = T>>) -> Option<Result<T, Payload>> {
-        std::future::poll_fn(|context| match self.has_rung(context.waker()) {
+        std::future::poll_fn(|context| match self.has_expired(context.waker()) {
             true => Poll::Ready(None),
             false => poll_caught(future.as_mut(), context).map(Some),
         })
         .await
     }
 
-    fn has_rung(&self, waker: &Waker) -> bool {
+    fn has_expired(&self, waker: &Waker) -> bool {
         let mut state = lock(&self.state);
-        if state.alarm.is_some() {
-            state.waker = Some(waker.clone());
-        }
-        state.alarm.as_ref().is_some_and(|alarm| alarm.rang)
+        state.waker = Some(waker.clone());
+        state.deadline.as_ref().is_some_and(|deadline| deadline.expired)
     }
 
+    /// Tells the watching thread that the work is done.
     pub(crate) fn finish(&self) {
         lock(&self.state).done = true;
         self.changed.notify_one();
     }
 
-    /// Waits for the work to finish, or returns the complaint of the alarm that it is stuck under.
+    /// Waits for the work to finish. If it is stuck past a deadline, returns that deadline's message.
     pub(crate) fn watch(&self) -> Result<(), String> {
         let mut state = lock(&self.state);
         while !state.done {
             let now = Instant::now();
-            if let Some(alarm) = state.alarm.as_mut().filter(|alarm| alarm.due <= now) {
-                if alarm.rang {
-                    return Err(alarm.complaint.clone());
+            if let Some(deadline) = state.deadline.as_mut().filter(|deadline| deadline.due <= now) {
+                if deadline.expired {
+                    return Err(deadline.message.clone());
                 }
-                (alarm.rang, alarm.due) = (true, now + GRACE);
+                (deadline.expired, deadline.due) = (true, now + GRACE);
                 state.waker.take().into_iter().for_each(Waker::wake);
             }
-            state.next_look = state.alarm.as_ref().map(|alarm| alarm.due);
-            state = match state.next_look {
+            state = match state.deadline.as_ref().map(|deadline| deadline.due) {
                 Some(due) => self.changed.wait_timeout(state, due - now).unwrap_or_else(PoisonError::into_inner).0,
                 None => self.changed.wait(state).unwrap_or_else(PoisonError::into_inner),
             };

@@ -154,4 +154,10 @@ mod signals {
             .passes()
             .logged("up Server, survived, down Server, drop Server");
     }
+
+    #[test]
+    fn a_signal_kills_a_forked_child_and_tears_nothing_down() {
+        let life = "up Server, child killed true, down Server, drop Server";
+        Runner::Cargo.one("fixtures::signals::forks").passes().logged(life);
+    }
 }

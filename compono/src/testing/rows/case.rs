@@ -3,7 +3,7 @@
 use std::panic::Location;
 use std::time::Duration;
 
-/// A row's values, with settings. Each setting is also an option of `#[compose]`; the row's wins.
+/// A row's values, with settings. Each setting is also an option of `#[compose]`. If both are set, the row's wins.
 ///
 /// ```test_harness
 /// use compono::{Case, compose};
@@ -24,11 +24,11 @@ use std::time::Duration;
 #[must_use]
 pub struct Case<T> {
     pub(crate) values: T,
-    pub(crate) settings: Settings,
+    pub(crate) settings: RowSettings,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
+pub(crate) struct RowSettings {
     pub(crate) label: Option<String>,
     /// The reason, and whether it applies.
     pub(crate) skip: Option<(String, bool)>,
@@ -42,7 +42,7 @@ pub(crate) struct Settings {
 impl<T> Case<T> {
     /// A row of these values: a tuple, or a single value.
     pub fn new(values: T) -> Case<T> {
-        Case { values, settings: Settings::default() }
+        Case { values, settings: RowSettings::default() }
     }
 
     /// Names the row in reports and for `COMPONO_ROW`.
@@ -99,18 +99,12 @@ impl<T> Case<T> {
     }
 }
 
-impl Settings {
-    /// Fills in what the row leaves to its test.
-    pub(crate) fn inherit(&mut self, test: &Settings) {
-        if self.label.is_none() {
-            self.label.clone_from(&test.label);
-        }
-        if self.skip.is_none() {
-            self.skip.clone_from(&test.skip);
-        }
-        if !test.tags.is_empty() {
-            self.tags.extend_from_slice(&test.tags);
-        }
+impl RowSettings {
+    /// Takes the test's value for each setting that the row does not set. Tags add up.
+    pub(crate) fn inherit(&mut self, test: &RowSettings) {
+        self.label = self.label.take().or_else(|| test.label.clone());
+        self.skip = self.skip.take().or_else(|| test.skip.clone());
+        self.tags.extend_from_slice(&test.tags);
         self.timeout = self.timeout.or(test.timeout);
         self.seed = self.seed.or(test.seed);
         self.explicit |= test.explicit;

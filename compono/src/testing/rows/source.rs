@@ -1,7 +1,8 @@
-//! Turns whatever `rows` is into an iterator of cases.
+//! Turns the value of `rows` into an iterator of cases.
 //!
-//! The expansion passes it through `awaited`, `tried` and `iterated`. Each is an inherent method of
-//! [`Stage`] where it applies, and otherwise a trait method that does the plain thing.
+//! The expansion calls `awaited`, `tried` and `iterated` in that order. Each is an inherent method of
+//! [`SourceAdapter`] for a future, a `Result` or a stream. For any other type, the call resolves to [`PassThrough`].
+#![allow(missing_docs)]
 
 use std::fmt::Debug;
 use std::future::poll_fn;
@@ -11,34 +12,30 @@ use futures_core::Stream;
 use super::case::Case;
 use super::table::Table;
 
-/// A source on its way to being an iterator.
-pub struct Stage<T>(pub T);
+/// Wraps a row source while it is converted to an iterator.
+pub struct SourceAdapter<T>(pub T);
 
-#[allow(missing_docs)]
-impl<F: Future> Stage<F> {
-    pub fn awaited(self, table: &Table<'_>) -> Stage<F::Output> {
-        Stage(table.block_on(self.0))
+impl<F: Future> SourceAdapter<F> {
+    pub fn awaited(self, table: &Table<'_>) -> SourceAdapter<F::Output> {
+        SourceAdapter(table.block_on(self.0))
     }
 }
 
-#[allow(missing_docs)]
-impl<T, E: Debug> Stage<Result<T, E>> {
-    pub fn tried(self, _: &Table<'_>) -> Stage<T> {
-        Stage(self.0.unwrap_or_else(|error| Table::fail(&error)))
+impl<T, E: Debug> SourceAdapter<Result<T, E>> {
+    pub fn tried(self, _: &Table<'_>) -> SourceAdapter<T> {
+        SourceAdapter(self.0.unwrap_or_else(|error| Table::fail(&error)))
     }
 }
 
-#[allow(missing_docs)]
-impl<S: Stream> Stage<S> {
+impl<S: Stream> SourceAdapter<S> {
     pub fn iterated(self, table: &Table<'_>) -> impl Iterator<Item = S::Item> {
         let mut stream = Box::pin(self.0);
         std::iter::from_fn(move || table.block_on(poll_fn(|context| stream.as_mut().poll_next(context))))
     }
 }
 
-/// The stages that do not apply.
-#[allow(missing_docs)]
-pub trait PlainStage<T>: Sized {
+/// The conversions that leave the source unchanged.
+pub trait PassThrough<T>: Sized {
     fn awaited(self, _: &Table<'_>) -> Self {
         self
     }
@@ -50,7 +47,7 @@ pub trait PlainStage<T>: Sized {
     fn iterated(self, _: &Table<'_>) -> T;
 }
 
-impl<T> PlainStage<T> for Stage<T> {
+impl<T> PassThrough<T> for SourceAdapter<T> {
     fn iterated(self, _: &Table<'_>) -> T {
         self.0
     }
@@ -62,20 +59,20 @@ impl<T> PlainStage<T> for Stage<T> {
     label = "expected `{T}`",
     note = "rows are not converted, except from a string literal to a `String`"
 )]
-pub trait Argument<T> {
-    /// The value.
+pub trait CaseArgument<T> {
+    /// Converts the value to the parameter's type.
     fn into_argument(self) -> T;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T> Argument<T> for T {
+impl<T> CaseArgument<T> for T {
     fn into_argument(self) -> T {
         self
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl Argument<String> for &'static str {
+impl CaseArgument<String> for &'static str {
     fn into_argument(self) -> String {
         self.to_owned()
     }
@@ -93,9 +90,8 @@ pub trait IntoRow<Values, How> {
     fn into_row(self) -> Case<Values>;
 }
 
-/// The ways in which an item can be a row.
+/// Markers that keep the implementations of [`IntoRow`] from overlapping.
 pub mod how {
-    #![allow(missing_docs)]
     pub struct Single;
     pub struct Tuple;
     pub struct InCase<How>(How);
@@ -104,7 +100,7 @@ pub mod how {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, Item: Argument<T>> IntoRow<(T,), how::Single> for Item {
+impl<T, Item: CaseArgument<T>> IntoRow<(T,), how::Single> for Item {
     fn into_row(self) -> Case<(T,)> {
         Case::new((self.into_argument(),))
     }
@@ -139,7 +135,7 @@ macro_rules! tuples {
     };
     (@one $($value:ident $item:ident)*) => {
         #[diagnostic::do_not_recommend]
-        impl<$($value, $item: Argument<$value>),*> IntoRow<($($value,)*), how::Tuple> for ($($item,)*) {
+        impl<$($value, $item: CaseArgument<$value>),*> IntoRow<($($value,)*), how::Tuple> for ($($item,)*) {
             #[allow(non_snake_case)]
             fn into_row(self) -> Case<($($value,)*)> {
                 let ($($item,)*) = self;

@@ -7,45 +7,48 @@ use std::panic::resume_unwind;
 use std::pin::pin;
 use std::sync::Arc;
 
-use super::case::Settings;
+use super::case::RowSettings;
 use super::source::IntoRow;
 use crate::engine::panics::{self, Signal};
 use crate::engine::test_info::{Seeding, TestInfo};
 use crate::testing::executor::Executor;
 use crate::testing::fixtures::{self, Fixtures};
-use crate::testing::session::{Body, Row, Session};
+use crate::testing::session::{Row, Session, TestBody};
 
 /// Takes rows from a source, and runs each at once. See [`Test::run_rows`](crate::runner::Test::run_rows).
 pub struct Table<'a> {
     session: &'a Arc<Session>,
-    body: &'a Body<'a>,
+    body: &'a TestBody<'a>,
     next_index: Cell<u64>,
-    fixtures: OnceCell<Fixtures>,
+    fixtures: Fixtures,
     executor: OnceCell<Executor>,
 }
 
-/// The error that a source gave in place of rows.
+/// The error that a source returned instead of rows.
 struct SourceError(String);
 
 impl<'a> Table<'a> {
-    /// Runs `source`, and tells the session if that failed.
-    pub(crate) fn read(session: &'a Arc<Session>, body: &'a Body<'a>, source: &dyn Fn(&Table<'_>)) {
-        let table =
-            Table { session, body, next_index: Cell::new(0), fixtures: OnceCell::new(), executor: OnceCell::new() };
-        TestInfo::replace_current(Some(Arc::new(session.test_info(Seeding::Run))));
-        let Err(payload) = panics::catch(&mut || source(&table)) else {
-            return;
-        };
-        if let Some(Signal::Skip(reason)) = payload.downcast_ref() {
-            return session.skip_all(reason);
+    /// Runs the rows of `source`, which is read again for each further seed.
+    pub(crate) fn run_source(session: &'a Arc<Session>, body: &'a TestBody<'a>, source: &dyn Fn(&Table<'_>)) {
+        loop {
+            let (fixtures, executor) = (Fixtures::new(Some(session.identity.clone()), None), OnceCell::new());
+            Table { session, body, next_index: Cell::new(0), fixtures, executor }.read(source);
+            if !session.next_pass() {
+                break;
+            }
         }
-        // A source passes a fixture's error on in any form it likes, so the fixtures remember a skip.
-        if let Some(reason) = table.fixtures.get().and_then(Fixtures::skipped) {
-            return session.skip_all(&reason);
-        }
-        session.fail_source(&match payload.downcast_ref() {
-            Some(SourceError(error)) => format!("returned Err: {error}"),
-            None => format!("panicked: {}", fixtures::with_tokio_hint(panics::message(&payload))),
+    }
+
+    /// Reads `source` once, and stops the session if the source fails or skips the test.
+    fn read(&self, source: &dyn Fn(&Table<'_>)) {
+        TestInfo::replace_current(Some(Arc::new(self.session.test_info(Seeding::Run))));
+        let Err(payload) = panics::catch(&mut || source(self)) else { return };
+        // A source may wrap or unwrap a fixture's error, so `Fixtures` also remembers a skip.
+        let skipped = self.fixtures.take_skip_reason();
+        self.session.stop(&|report| match (payload.downcast_ref(), &skipped, payload.downcast_ref()) {
+            (Some(Signal::Skip(reason)), ..) | (_, Some(reason), _) => report.skip_test(reason),
+            (.., Some(SourceError(error))) => report.fail_source(&format!("returned Err: {error}")),
+            _ => report.fail_source(&format!("panicked: {}", fixtures::with_tokio_hint(panics::message(&payload)))),
         });
     }
 
@@ -60,7 +63,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn run(&self, values: Box<dyn Any>, settings: Settings, (least, most): (usize, Option<usize>)) -> bool {
+    fn run(&self, values: Box<dyn Any>, settings: RowSettings, (least, most): (usize, Option<usize>)) -> bool {
         let index = self.next_index.replace(self.next_index.get() + 1);
         let rows_left = most.filter(|most| *most == least);
         self.session.run_row(Row { index, settings, rows_left }, Some(values), self.body)
@@ -68,9 +71,8 @@ impl<'a> Table<'a> {
 
     /// Runs a source that reads shared fixtures.
     pub fn with_fixtures<'t, T>(&'t self, source: impl AsyncFnOnce(&'t Fixtures) -> T) -> T {
-        let fixtures = self.fixtures.get_or_init(|| Fixtures::of_source(self.session.place.clone()));
         // A connection that the source opens in a fixture's pool must outlive the source.
-        self.executor.get_or_init(Executor::shared).block_on(pin!(source(fixtures)))
+        self.executor.get_or_init(Executor::shared).block_on(pin!(source(&self.fixtures)))
     }
 
     /// Waits for a future, outside any row's runtime.

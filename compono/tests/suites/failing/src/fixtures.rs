@@ -153,4 +153,21 @@ mod signals {
         tokio::time::sleep(Duration::from_millis(200)).await;
         event("survived");
     }
+
+    #[compose]
+    fn forks(#[fixture] _: &Server) {
+        let mut status = 0;
+        // SAFETY: the child makes only async-signal-safe calls, and `status` outlives `waitpid`.
+        unsafe {
+            let child = libc::fork();
+            assert!(child >= 0);
+            if child == 0 {
+                libc::sleep(10);
+                libc::_exit(0);
+            }
+            libc::kill(child, libc::SIGTERM);
+            libc::waitpid(child, &mut status, 0);
+        }
+        event(format!("child killed {}", libc::WIFSIGNALED(status) && libc::WTERMSIG(status) == libc::SIGTERM));
+    }
 }
