@@ -37,23 +37,22 @@ pub(crate) fn describe_in_const(ty: &Type) -> TokenStream {
 }
 
 fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
-    let probe = quote!(__Probe::<#ty>);
+    let mut candidates = quote!(__Probe::<#ty>::COMPOSE);
     if is_primitive(ty, elements) {
-        return quote!(#probe::COMPOSE);
+        return candidates;
     }
-    let mut candidates = TokenStream::new();
     if !elements.is_empty() {
         let elements =
             elements.iter().map(|element| if in_const { describe_in_const(element) } else { describe(element) });
         candidates.extend(match in_const {
-            true => quote!(.or(&#probe::CONTAINER.holding(&[#(#elements),*]))),
-            false => quote!(.or(const { &#probe::CONTAINER.holding(const { &[#(#elements),*] }) })),
+            true => quote!(.or(&__Probe::<#ty>::CONTAINER.holding(&[#(#elements),*]))),
+            false => quote!(.or(const { &__Probe::<#ty>::CONTAINER.holding(const { &[#(#elements),*] }) })),
         });
     }
     if cfg!(feature = "serde") {
-        candidates.extend(quote!(.or(#probe::SERDE_DEBUG).or(#probe::SERDE)));
+        candidates.extend(quote!(.or(__Probe::<#ty>::SERDE_DEBUG).or(__Probe::<#ty>::SERDE)));
     }
-    quote!(#probe::COMPOSE #candidates)
+    candidates
 }
 
 /// As [`describe`], but a compile error unless `ty` can be made with no configuration.

@@ -1,7 +1,8 @@
 //! The procedural macros of `compono`, which documents them. Depend on that crate, not on this one.
 
 // Every user's cold build waits for this crate, which is compiled unoptimised. Chains of iterator adapters take much
-// longer to compile than loops, so loops are preferred here.
+// longer to compile than loops, so loops are preferred here. Splicing one token stream into another
+// calls into the compiler, so code that runs for every field or parameter builds few intermediate streams.
 
 #![allow(missing_docs, reason = "the macros are documented where compono re-exports them")]
 

@@ -11,15 +11,15 @@ use crate::syntax::{self, copy_attributes, first_span, mentions, name_and_argume
 
 /// The statements, in order: bind the row, apply the profile, declare the shared values, and then make the fixtures,
 /// the shared values and the other parameters.
-pub(super) fn statements(test: &TestFn, run: &Ident) -> TokenStream {
+pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
     let is_configured =
         test.options.profile.is_some() || test.parameters.iter().any(|parameter| parameter.shared.is_some());
     let mut writer =
-        BindingWriter { test, run, is_configured, bound: vec![false; test.parameters.len()], code: TokenStream::new() };
+        BindingWriter { test, run, is_configured, bound: vec![false; test.parameters.len()], code: Vec::new() };
     writer.bind_row();
     if let Some(profile) = &test.options.profile {
         let value = if syntax::is_closure(profile) { quote!(__profile(#profile)) } else { profile.to_token_stream() };
-        writer.code.extend(quote_spanned!(first_span(profile)=> #run.profile(#value);));
+        writer.code.push(quote_spanned!(first_span(profile)=> #run.profile(#value);));
     }
     let mut ranks = Vec::new();
     for (at, parameter) in test.parameters.iter().enumerate() {
@@ -52,7 +52,7 @@ struct BindingWriter<'a> {
     /// Whether the test has a profile or a shared value. If not, a type that cannot be composed is a compile error.
     is_configured: bool,
     bound: Vec<bool>,
-    code: TokenStream,
+    code: Vec<TokenStream>,
 }
 
 fn temporary(role: &str, at: usize, parameter: &TestParameter) -> Ident {
@@ -87,12 +87,12 @@ impl BindingWriter<'_> {
             rows.push(quote!(#run.row()));
         }
         let (types, row) = (case_types(test), syntax::match_index(&quote!(#run.__case()), rows));
-        self.code.extend(quote!(let (#(#names,)*): #types = #row;));
+        self.code.push(quote!(let (#(#names,)*): #types = #row;));
         for (at, parameter) in parameters {
             let (value, kept) = (temporary("value", at, parameter), temporary("kept", at, parameter));
             self.show(parameter, &parameter.ty, &value);
             if parameter.shared.is_some() {
-                self.code.extend(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
+                self.code.push(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
             }
             self.assign(parameter, &value);
         }
@@ -153,9 +153,9 @@ impl BindingWriter<'_> {
             let assignments = assignments(parameter, &value);
             declared.extend(quote!(.with(|#value| { #assignments })));
         }
-        self.statement(parameter, &quote!(let #share = #declared;));
+        self.statement(parameter, quote!(let #share = #declared;));
         if cfg!(feature = "serde") {
-            self.statement(parameter, &quote!(__Probe::<#ty>::NOTE_HOLDERS();));
+            self.statement(parameter, quote!(__Probe::<#ty>::NOTE_HOLDERS();));
         }
     }
 
@@ -168,15 +168,14 @@ impl BindingWriter<'_> {
         let (parameter, run) = (&self.test.parameters[at], self.run);
         let (name, written_type) = (&parameter.name, &parameter.ty);
         let describe = if self.is_configured { describe } else { describe_provided };
-        let compose = |debug: TokenStream| {
-            let description = describe(parameter.passing.composed_type(written_type));
-            quote!(#run.__parameter(#name, #description, #debug))
-        };
+        let description = || describe(parameter.passing.composed_type(written_type));
         // Most parameters take this path, which makes, shows and binds the value in one statement.
         if let (ParameterSource::Composed, PassingMode::Value, None, []) =
             (parameter.source, &parameter.passing, &parameter.shared, &*parameter.sets)
         {
-            return self.assign(parameter, &compose(quote!(__Probe::<#written_type>::DEBUG)));
+            let description = description();
+            let value = quote!(#run.__parameter(#name, #description, __Probe::<#written_type>::DEBUG));
+            return self.assign(parameter, &value);
         }
         let (share, ty) = (temporary("share", at, parameter), Self::owner_type(parameter));
         let (span, is_lazy) = (share.span(), parameter.shared.is_some() && self.is_lazy(at));
@@ -197,7 +196,10 @@ impl BindingWriter<'_> {
             (ParameterSource::Default, _) => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
             _ if is_lazy => quote!(#share.get()),
             _ if parameter.shared.is_some() => quote!(#share.__compose()),
-            _ => compose(quote!(::core::option::Option::None)),
+            _ => {
+                let description = description();
+                quote!(#run.__parameter(#name, #description, ::core::option::Option::None))
+            }
         };
         // The value takes the parameter's own name if `#[set]` reads it.
         let own_name = parameter.ident().filter(|_| self.dependencies(at).contains(&at));
@@ -205,12 +207,12 @@ impl BindingWriter<'_> {
         let sets = if is_lazy { TokenStream::new() } else { assignments(parameter, &owner) };
         let mutable = (!sets.is_empty() || matches!(parameter.passing, PassingMode::Borrowed { mutable: true, .. }))
             .then(|| quote!(mut));
-        self.statement(parameter, &quote!(let #mutable #owner: #ty = #made;));
+        self.statement(parameter, quote!(let #mutable #owner: #ty = #made;));
         if !sets.is_empty() {
-            self.statement(parameter, &quote!({ #sets }));
+            self.statement(parameter, quote!({ #sets }));
         }
         if parameter.shared.is_some() && !is_lazy {
-            self.statement(parameter, &quote!(let #mutable #owner = #share.give(#owner);));
+            self.statement(parameter, quote!(let #mutable #owner = #share.give(#owner);));
         }
         let argument = match parameter.source {
             ParameterSource::Fixture if matches!(unwrapped(written_type), syn::Type::Reference(_)) => quote!(&#owner),
@@ -226,24 +228,24 @@ impl BindingWriter<'_> {
     /// Records the value for the test's failure report.
     fn show(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
         let (run, name) = (self.run, &parameter.name);
-        self.statement(parameter, &quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);));
+        self.statement(parameter, quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);));
     }
 
     fn assign(&mut self, parameter: &TestParameter, value: &dyn ToTokens) {
         let TestParameter { attributes, pattern, ty, .. } = parameter;
-        self.code.extend(quote!(#(#attributes)* let #pattern: #ty = #value;));
+        self.code.push(quote!(#(#attributes)* let #pattern: #ty = #value;));
         // Shared values and fixtures have an effect even if the body never uses them, so avoid the `unused` warning.
         if (parameter.shared.is_some() || parameter.source == ParameterSource::Fixture)
             && let Some(ident) = parameter.ident().filter(|ident| !unraw(ident).starts_with('_'))
         {
-            self.statement(parameter, &quote!(let _ = &#ident;));
+            self.statement(parameter, quote!(let _ = &#ident;));
         }
     }
 
     /// Adds a statement under the parameter's `cfg` attributes.
-    fn statement(&mut self, parameter: &TestParameter, statement: &TokenStream) {
-        let cfg_attrs = copy_attributes(&parameter.attributes, &["cfg"]);
-        self.code.extend(quote!(#cfg_attrs #statement));
+    fn statement(&mut self, parameter: &TestParameter, statement: TokenStream) {
+        self.code.extend(copy_attributes(&parameter.attributes, &["cfg"]));
+        self.code.push(statement);
     }
 }
 

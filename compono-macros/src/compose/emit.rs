@@ -22,20 +22,22 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     let (name, docs_and_lints, cases) = (&test.signature.ident, &attributes.docs_and_lints, &attributes.cases);
     let nesting = (!attributes.other_macros.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
     let (functions, body) = body_functions(test);
-    let (description, source) = (description(test), test.options.rows.as_ref().map(|rows| row_feeder(test, rows)));
-    let (some, none) = (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
+    let description = description(test);
+    let source = test.options.rows.as_ref().map(|rows| row_feeder(test, rows));
+    let source = source.map(|feeder| quote!(::core::option::Option::Some(#feeder)));
     if cases.is_empty() {
-        let (label, source) = (unraw(name), source.map_or(none, |source| quote!(#some(#source))));
-        let call = match description {
-            None => quote!(__run_plain(::core::module_path!(), #label, #body)),
-            Some(description) => quote!(__run_test(#description, #source, #body)),
+        let label = unraw(name);
+        let call = match (description, source) {
+            (None, _) => quote!(__run_plain(::core::module_path!(), #label, #body)),
+            (Some(description), None) => quote!(__run_test(#description, ::core::option::Option::None, #body)),
+            (Some(description), Some(source)) => quote!(__run_test(#description, #source, #body)),
         };
         let ignore = ignore(test, None);
         return quote!(#(#docs_and_lints)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
     }
     let index = local("__index");
-    let count = cases.len();
-    let source = source.map_or(none.clone(), |source| quote!(if #index == #count { #some(#source) } else { #none }));
+    let (count, none) = (cases.len(), quote!(::core::option::Option::None));
+    let source = source.map_or(none.clone(), |source| quote!(if #index == #count { #source } else { #none }));
     let rows_name = Ident::new("rows", name.span());
     let mut tests = TokenStream::new();
     for at in 0..count + usize::from(test.options.rows.is_some()) {
@@ -57,7 +59,7 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
 
 fn body_with_bindings(test: &TestFn, run: &Ident) -> TokenStream {
     let (statements, body) = (bindings::statements(test, run), &test.body);
-    quote!(#statements #run.ready(); #body)
+    quote!(#(#statements)* #run.ready(); #body)
 }
 
 fn output_type(test: &TestFn) -> TokenStream {

@@ -10,7 +10,7 @@ use crate::syntax::{copy_attributes, mentions, name_and_arguments, unwrapped};
 
 pub(super) struct MethodArgument<'a> {
     pub(super) written: &'a PatType,
-    pub(super) cfg_attrs: TokenStream,
+    pub(super) cfg_attrs: Option<TokenStream>,
     pub(super) name: Ident,
     pub(super) ty: TokenStream,
     /// The type that a `when` closure gets a reference to, and an expression for that reference.

@@ -85,8 +85,7 @@ impl<'a> DoubledMethod<'a> {
         };
         let label = format!("{}::{}", unraw(&doubled.head.ident), unraw(&signature.ident));
         let number = Literal::usize_unsuffixed(number);
-        let takes_closures =
-            arguments.iter().all(|argument| !is_generic(&argument.ty) && argument.cfg_attrs.is_empty());
+        let takes_closures = arguments.iter().all(|argument| !is_generic(&argument.ty) && argument.cfg_attrs.is_none());
         let closures = takes_closures.then(|| {
             // An answer may borrow from an argument. What it borrows from the double must be static.
             let is_static =

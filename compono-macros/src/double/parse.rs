@@ -56,7 +56,7 @@ pub(super) struct DoubledTrait {
 
 pub(super) struct TraitMethod {
     /// Those of its attributes that are in [`COPIED_ATTRIBUTES`].
-    pub(super) attributes: TokenStream,
+    pub(super) attributes: Option<TokenStream>,
     pub(super) signature: Signature,
     pub(super) body: Option<Group>,
 }

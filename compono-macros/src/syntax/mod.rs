@@ -65,9 +65,9 @@ pub(crate) fn attributes_named<'a>(attributes: &'a [Attribute], names: &[&str]) 
 }
 
 /// The attributes that have one of these names, as tokens to put on generated code.
-pub(crate) fn copy_attributes(attributes: &[Attribute], names: &[&str]) -> TokenStream {
+pub(crate) fn copy_attributes(attributes: &[Attribute], names: &[&str]) -> Option<TokenStream> {
     let found = attributes_named(attributes, names);
-    quote!(#(#found)*)
+    (!found.is_empty()).then(|| quote!(#(#found)*))
 }
 
 /// A type without the parentheses, or the invisible group of a macro's `$ty`, around it.
