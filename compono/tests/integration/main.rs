@@ -12,6 +12,7 @@ mod fixtures;
 mod golden;
 mod hints;
 mod limits;
+mod macro_input;
 mod parameters;
 #[cfg(feature = "fake")]
 mod realistic;
