@@ -60,7 +60,7 @@ struct Transfer {
     payees: Vec<Payee>,
 }
 
-fn assert_mended(c: &Composer) {
+fn assert_composes(c: &Composer) {
     let transfer = create!(c, Transfer);
     let iban = Iban::valid();
     assert_eq!([&transfer.from, &transfer.account.0, &transfer.pair.2, &transfer.wrapped.unwrap().0], [&iban; 4]);
@@ -71,16 +71,16 @@ fn assert_mended(c: &Composer) {
 }
 
 #[test]
-fn one_registration_mends_every_parent() {
+fn one_registration_fixes_every_parent() {
     assert!(try_create!(seeded(1), Transfer).is_err());
-    assert_mended(&Composer::builder().seed(1).register(|_| Iban::valid()).build());
+    assert_composes(&Composer::builder().seed(1).register(|_| Iban::valid()).build());
 }
 
 #[test]
 fn so_does_a_shared_value() {
     let c = seeded(1);
     c.share(Iban::valid());
-    assert_mended(&c);
+    assert_composes(&c);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn so_does_a_rule_for_the_text_that_it_is_parsed_from() {
 }
 
 #[test]
-fn a_registration_mends_records_that_list_no_fields() {
+fn a_registration_fixes_records_that_list_no_fields() {
     #[derive(Deserialize)]
     #[serde(tag = "kind", content = "body")]
     enum Method {
@@ -119,7 +119,7 @@ fn a_registration_mends_records_that_list_no_fields() {
 }
 
 #[test]
-fn what_nothing_mends_is_left_out_where_it_can_be() {
+fn what_nothing_fixes_is_left_out_where_it_can_be() {
     #[derive(Deserialize)]
     struct Lenient {
         fallback: Option<Iban>,

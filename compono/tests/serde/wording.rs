@@ -1,5 +1,5 @@
-//! The words of serde's that learning relies on. If one of these fails after an update, look at
-//! `Expectation::read`, `fault::read` and their neighbours.
+//! The words of serde's that inference relies on. If one of these fails after an update, look at
+//! `parse_expectation`, `parse_hint` and their neighbours.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;

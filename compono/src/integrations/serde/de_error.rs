@@ -1,19 +1,19 @@
-//! The deserializer's error. While a type is being learned, each one that is constructed leaves a clue,
-//! even if an untagged enum then swallows it.
+//! The deserializer's error type. During a trial, each error that is constructed also logs a hint, so inference sees
+//! even those that an untagged enum discards.
 
 use std::cell::RefCell;
 use std::fmt::{self, Display};
 
 use serde_core::de::{self, Expected, Unexpected};
 
-/// Where only JSON-like values get through, these stand in for [`Plan::Bait`](super::plan::Plan::Bait).
+/// Used instead of [`Plan::Invalid`](super::plan::Plan::Invalid) where only JSON-like values get through.
 pub(super) const INVALID_FLOAT: f64 = -0.7312;
 const INVALID_VALUE_TEXTS: [&str; 3] = ["newtype struct", "floating point `-0.7312`", "boolean `true`"];
 
 /// What an error says about the input that would have been accepted.
 #[derive(Clone, PartialEq)]
 pub(super) enum ErrorHint {
-    /// A visitor refused bait, and expects this.
+    /// A visitor refused the deliberately invalid value, and expects this.
     Expects(String),
     Missing(&'static str),
     Duplicate(&'static str),
@@ -27,12 +27,14 @@ thread_local! {
     static HINTS: RefCell<Option<Vec<ErrorHint>>> = const { RefCell::new(None) };
 }
 
-/// The clues left by `work`, which must not unwind.
+/// Runs `work`, which must not unwind, and returns the hints of the errors that it constructed.
 pub(super) fn collect_hints(work: &mut dyn FnMut()) -> Vec<ErrorHint> {
     let outer = HINTS.replace(Some(Vec::new()));
     work();
     HINTS.replace(outer).unwrap_or_default()
 }
+
+pub(super) type DeResult<T> = Result<T, DeError>;
 
 pub(super) struct DeError(pub(super) Box<DeErrorData>);
 
@@ -40,25 +42,25 @@ pub(super) struct DeError(pub(super) Box<DeErrorData>);
 pub(super) struct DeErrorData {
     pub(super) message: String,
     pub(super) recovery: Recovery,
-    /// The slots that it has passed, innermost first: a label and a type's name.
+    /// The parts that it has been returned through, innermost first: a label and a type's name.
     pub(super) path: Vec<(String, &'static str)>,
-    /// The names down to the leaf, where serde hides its type.
+    /// The field names down to the refused value, if serde buffers it and so hides its type.
     pub(super) hidden_path: Option<Vec<&'static str>>,
     pub(super) missing: Option<&'static str>,
     pub(super) is_cycle: bool,
-    /// The plan was learned for another type than the one that turned up.
+    /// The plan was inferred for another type than the one that was asked for.
     pub(super) is_mismatch: bool,
 }
 
-/// What the nearest slot is to do about a fault.
+/// What the nearest retry loop does about an error.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Recovery {
-    /// Its own type refused: draw again.
+    /// The type refused its input: draw new input.
     #[default]
     Redraw,
     /// A choice that led to it is now ruled out: repeat the same draw.
     Repeat,
-    /// A slot further in has given up.
+    /// A retry loop further in has given up, or no retry can help.
     GiveUp,
 }
 
@@ -82,7 +84,7 @@ impl DeError {
     }
 }
 
-/// Reads serde's wording, which is all that is left of an error that came by way of another format.
+/// Parses serde's wording, because an error that passed through another format keeps only its text.
 fn parse_hint(message: &str) -> ErrorHint {
     let quoted = || message.split('`').skip(1).step_by(2).map(leak_word);
     let refusal = message.strip_prefix("invalid type: ").and_then(|rest| rest.split_once(", expected "));
@@ -94,7 +96,7 @@ fn parse_hint(message: &str) -> ErrorHint {
     }
 }
 
-/// Keeps a word for as long as the plan that may hold it. Only learning, whose work is capped, calls this.
+/// Leaks a word, so that a plan can hold it. Only inference calls this, and its work is capped.
 pub(super) fn leak_word(word: &str) -> &'static str {
     word.to_owned().leak()
 }

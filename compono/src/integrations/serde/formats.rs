@@ -1,4 +1,4 @@
-//! The kinds of text to offer a type that parses its input. Pinned seeds depend on their order.
+//! The text formats to try on a type that parses its input. Pinned seeds depend on their order.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 

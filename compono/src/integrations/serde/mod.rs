@@ -1,7 +1,15 @@
-//! Composes types through `Deserialize`.
+//! Composes any type that implements `Deserialize`, by deserializing it from made-up input.
 //!
-//! `learn` finds out, once per type and with no seed or configuration, which input the type accepts: a
-//! `plan`. `supply` is a deserializer that follows a plan and makes the input up from the seed.
+//! serde offers no description of a type, so this takes two phases:
+//!
+//! 1. [`infer`] runs once per type. It deserializes trial inputs, and reads from the visitors' requests and errors
+//!    which input is accepted. The result is a [`TypePlan`], a graph of [`plan`] nodes. It sees no seed or
+//!    configuration.
+//! 2. [`generate`] runs for each value. Its deserializer follows the plan, takes values from the configuration or draws
+//!    them from the seed, and draws again if the type refuses. Trials use the same deserializer.
+//!
+//! Both limit their work in steps, each about one value. Pinned seeds depend on the order of trials, the step counts
+//! and the hashes, so changing any of them changes users' values.
 
 mod cast;
 mod de_error;
@@ -70,6 +78,7 @@ fn compose<T: DeserializeOwned>(c: &Composer, show: Option<DebugFn>) -> T {
     made.expect("a failure unwinds")
 }
 
+/// The part of `compose` that need not be compiled for each type.
 fn compose_into(c: &Composer, de_type: &'static DeType, show: Option<DebugFn>, build: &mut Build<'_>) {
     let type_plan = TypePlan::of(&c.ty.id, de_type, show, c);
     let generation = Generation::new(!c.state().is_plain(), type_plan.panics);

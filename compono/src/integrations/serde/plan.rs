@@ -1,46 +1,47 @@
-//! What is known about the input that a type accepts: a graph of nodes.
+//! The nodes of a plan, which describes the input that a type accepts. A record is anything that is given as keys and
+//! values: a struct, a map, or a struct with a flattened map.
 
 use super::scalar::Scalar;
 use crate::engine::name::Name;
 use crate::engine::seed::hash;
 
-/// A node's position in its graph.
+/// A node's index in its list of nodes.
 pub(super) type PlanId = usize;
 
-/// The rank of a node with no known value.
+/// The height of a node that has no known value.
 pub(super) const NO_VALUE: u32 = u32::MAX;
 
 #[derive(Clone)]
 pub(super) struct PlanNode {
     pub(super) plan: Plan,
-    /// The height of its smallest value.
+    /// How deeply its smallest value is nested. Recursion ends by choosing lower nodes.
     pub(super) height: u32,
     /// Whether it leads into a cycle.
     pub(super) recurs: bool,
-    /// The bit by which a recursive type is noticed inside itself, or zero.
+    /// Identifies a recursive type, so that generation notices it inside itself. Zero for other nodes.
     pub(super) cycle_bit: u64,
-    /// Why no trial of it succeeded. Its plan is then a best guess, which configuration may yet mend.
+    /// Set if no trial of it succeeded. Its plan is then a best guess, which may work with configured values.
     pub(super) rejection: Option<Box<Rejection>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Rejection {
     pub(super) message: String,
-    /// The names down to the leaf, where serde hides its type.
+    /// The field names down to the refused value, if serde buffers it and so hides its type.
     pub(super) hidden_path: Option<Vec<&'static str>>,
 }
 
 #[derive(Clone)]
 pub(super) enum Plan {
-    /// Still being learned.
+    /// Still being inferred.
     Pending,
-    /// Out of the learner's reach. Its type is learned when it turns up.
+    /// Inference did not get this far. Its type is inferred when generation reaches it.
     Unknown,
-    /// Reports what is asked of it: the slot's type or else, and always if `through`, the visitor's wish.
+    /// For trials: records the type that is asked for here or, failing that or if `skip_type`, the visitor's request.
     Observe {
         skip_type: bool,
     },
-    /// A value that next to no visitor takes, so that each says what it expects.
+    /// For trials: a value that almost no visitor accepts, so that each one's error says what it expects.
     Invalid,
     Same(PlanId),
     Scalar(Scalar),
@@ -49,7 +50,7 @@ pub(super) enum Plan {
         required: bool,
     },
     Newtype(PlanId),
-    /// A newtype that is given as a sequence of one, which unlike `Newtype` shows the type inside.
+    /// A newtype that is given as a sequence of one item. Unlike `Newtype`, that makes serde name the inner type.
     Wrapper(PlanId),
     List {
         item: PlanId,
@@ -57,7 +58,7 @@ pub(super) enum Plan {
         distinct: bool,
     },
     Tuple(Box<[PlanId]>),
-    /// A struct, a map, or a struct with a flattened map.
+    /// Fixed fields, then any number of map entries.
     Record {
         entries: Box<[FieldPlan]>,
         rest: Option<MapPlan>,
@@ -89,14 +90,14 @@ pub(super) struct SerdeName {
     /// As the type reads it.
     pub(super) text: &'static str,
     pub(super) hash: u64,
-    /// As Rust most likely spells it, for values and rules to go by.
+    /// In snake case, as Rust most likely spells it. Default values and rules use this.
     pub(super) name: Name,
-    /// Given in place of the text, to find out what that is.
+    /// A field index to give instead of the text, in trials that look for the field's name.
     pub(super) index: Option<u64>,
 }
 
 impl SerdeName {
-    /// Never freed, so callers keep one for each text.
+    /// The result is never freed, so callers cache one for each text.
     pub(super) fn leak(text: &'static str) -> &'static SerdeName {
         let snake = snake_case(text);
         let name = Name::new(if snake == text || snake.is_empty() { text } else { snake.leak() });

@@ -1,4 +1,4 @@
-//! Turns a fault that nothing could get round into an error that says what to register.
+//! Turns a `DeError` that no retry avoided into the user's error, which says what to register.
 
 use super::de_error::DeError;
 use crate::engine::text::short_type;

@@ -1,4 +1,4 @@
-//! The values at a plan's leaves.
+//! The values at a plan's leaves: numbers, text, bytes and a few std types.
 
 use std::any::{Any, TypeId};
 use std::ffi::{CString, OsString};
@@ -34,7 +34,7 @@ pub(super) enum Scalar {
     Word(&'static str),
     FixedFloat(f64),
     FixedBool(bool),
-    /// A std type whose default cannot be had from the defaults of its parts.
+    /// A std type that the engine makes whole, because the defaults of its parts would not give its default.
     Native(fn(&Composer) -> Box<dyn Any>),
 }
 
@@ -82,7 +82,7 @@ impl IntegerWidth {
         }
     }
 
-    /// The largest default that is no id.
+    /// The largest default value, for a field that is not named as an id.
     pub(super) fn most(self) -> u64 {
         match self {
             IntegerWidth::U8 => 15,
@@ -111,8 +111,7 @@ pub(super) fn bytes(key: u64, len: usize) -> Vec<u8> {
     (0..len as u64).map(|index| 1 + hash::below(hash::nth(key, index), IntegerWidth::U8.most()) as u8).collect()
 }
 
-/// The engine's own default, if a visitor of this value, for the struct of this name, is one of std's that
-/// need it.
+/// The engine's default for a std type that needs it, by the visitor's value type and the struct's name.
 pub(super) fn native(id: TypeId, name: &str) -> Option<Scalar> {
     macro_rules! natives {
         ($($name:pat, $ty:ty => |$c:ident| $value:expr;)*) => {$(

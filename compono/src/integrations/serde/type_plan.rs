@@ -1,5 +1,5 @@
-//! What has been learned in this process. A model follows from its type alone, so it makes no difference
-//! which test or thread asked first.
+//! A type's finished plan, and the process-wide cache of them. A plan depends only on its type, so it makes no
+//! difference which test or thread asked first.
 
 use std::any::TypeId;
 use std::fmt::Debug;
@@ -12,7 +12,7 @@ use crate::Composer;
 use crate::engine::lock;
 use crate::engine::type_map::{self, Index};
 
-/// Deserializes a value, and lends it out as `Debug`.
+/// Deserializes a value, and passes it to the callback as `Debug`.
 pub(super) type DebugFn = fn(ValueDeserializer<'_>, &mut dyn FnMut(&dyn Debug));
 
 pub(super) struct TypePlan {
@@ -42,7 +42,7 @@ impl TypePlan {
         {
             return type_plan;
         }
-        // Learning runs the user's code, so it holds no lock. Threads that race learn the same.
+        // Inference runs the user's code, so it holds no lock. Threads that race get equal plans.
         let type_plan = infer::type_plan(de_type, show, c);
         let mut known = lock(&KNOWN);
         let known = known.get_or_insert_with(|| Known { models: Vec::new(), index: Index::default() });

@@ -1,7 +1,7 @@
-//! What visitors of sequences, maps and enums call.
+//! Implements `SeqAccess`, `MapAccess` and `EnumAccess`.
 //!
-//! The methods without a seed are the ones that matter: they name a part's type before it is
-//! deserialized, so that configuration can answer for it, and so that it can be drawn again.
+//! The methods without a `DeserializeSeed` are overridden because they name a part's type before it is deserialized.
+//! That lets configuration supply the part, and lets a refused part be retried alone.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
@@ -17,14 +17,14 @@ use super::input::VisitorInput;
 use super::{DeType, DeTypeInfo, ValueDeserializer, VisitorRequest};
 use crate::engine::erased::id_without_lifetimes;
 use crate::integrations::serde::cast;
-use crate::integrations::serde::de_error::{DeError, Recovery};
+use crate::integrations::serde::de_error::{DeError, DeResult, Recovery};
 use crate::integrations::serde::plan::{Plan, SerdeName};
 
 fn deserialize_typed<T: Deserialize<'static>>(
     de: &mut ValueDeserializer<'_>,
     label: PartLabel,
     distinct: Option<&mut DistinctValues>,
-) -> Result<T, DeError> {
+) -> DeResult<T> {
     let mut made = None;
     let apply: &mut FillFn<'_> = &mut |action| {
         match (action, &mut made) {
@@ -46,7 +46,7 @@ fn fill_typed(
     de_type: &'static DeType,
     distinct: Option<&mut DistinctValues>,
     apply: &mut FillFn<'_>,
-) -> Result<(), DeError> {
+) -> DeResult<()> {
     match distinct {
         Some(distinct) => distinct.draw(*de, &mut |mut de| de.fill(label, Some(de_type), apply)),
         None => de.fill(label, Some(de_type), apply),
@@ -57,7 +57,7 @@ fn deserialize_seeded<S: DeserializeSeed<'static>>(
     de: &mut ValueDeserializer<'_>,
     label: PartLabel,
     seed: S,
-) -> Result<S::Value, DeError> {
+) -> DeResult<S::Value> {
     let (mut seed, mut made) = (Some(seed), None);
     try_de!(de.fill(label, None, &mut |action| {
         if let (FillAction::Build(de), Some(seed)) = (action, seed.take()) {
@@ -72,8 +72,8 @@ fn no_value() -> DeError {
     DeError::new("it asked for a value before its key".to_owned(), Recovery::GiveUp)
 }
 
-/// Tells the learner which field or variant a name stood for.
-pub(super) fn log_discriminant<T>(de: &ValueDeserializer<'_>, result: Result<T, DeError>) -> Result<T, DeError> {
+/// Records in a trial which field or variant a name stood for.
+pub(super) fn log_discriminant<T>(de: &ValueDeserializer<'_>, result: DeResult<T>) -> DeResult<T> {
     if let (Some(trial), Ok(value)) = (&de.generation.trial, &result) {
         let mut hasher = DefaultHasher::new();
         discriminant(value).hash(&mut hasher);
@@ -85,7 +85,7 @@ pub(super) fn log_discriminant<T>(de: &ValueDeserializer<'_>, result: Result<T, 
 impl SeqAccess<'static> for SeqInput<'_> {
     type Error = DeError;
 
-    fn next_element<T: Deserialize<'static>>(&mut self) -> Result<Option<T>, DeError> {
+    fn next_element<T: Deserialize<'static>>(&mut self) -> DeResult<Option<T>> {
         let Some((mut de, label)) = self.next() else { return Ok(None) };
         if let Some(trial) = &de.generation.trial {
             trial.borrow_mut().vec_of_item = Some(id_without_lifetimes::<Vec<T>>);
@@ -93,7 +93,7 @@ impl SeqAccess<'static> for SeqInput<'_> {
         Ok(Some(try_de!(deserialize_typed(&mut de, label, self.distinct.as_mut()))))
     }
 
-    fn next_element_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, DeError> {
+    fn next_element_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> DeResult<Option<S::Value>> {
         let Some((mut de, label)) = self.next() else { return Ok(None) };
         Ok(Some(try_de!(deserialize_seeded(&mut de, label, seed))))
     }
@@ -105,19 +105,19 @@ impl SeqAccess<'static> for SeqInput<'_> {
 
 macro_rules! value_methods {
     ($($entries:tt)*) => {
-        fn next_value<T: Deserialize<'static>>(&mut self) -> Result<T, DeError> {
+        fn next_value<T: Deserialize<'static>>(&mut self) -> DeResult<T> {
             let Some((de, label)) = &mut self$($entries)*.value else { return Err(no_value()) };
             let value = deserialize_typed(de, *label, None);
             self$($entries)*.log_keys_given();
             value
         }
 
-        fn next_value_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<S::Value, DeError> {
+        fn next_value_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> DeResult<S::Value> {
             let Some((de, label)) = &mut self$($entries)*.value else { return Err(no_value()) };
             deserialize_seeded(de, *label, seed)
         }
 
-        fn next_entry<K: Deserialize<'static>, T: Deserialize<'static>>(&mut self) -> Result<Option<(K, T)>, DeError> {
+        fn next_entry<K: Deserialize<'static>, T: Deserialize<'static>>(&mut self) -> DeResult<Option<(K, T)>> {
             let Some(key) = try_de!(self.next_key()) else { return Ok(None) };
             Ok(Some((key, try_de!(self.next_value()))))
         }
@@ -127,7 +127,7 @@ macro_rules! value_methods {
 impl MapAccess<'static> for MapInput<'_> {
     type Error = DeError;
 
-    fn next_key<K: Deserialize<'static>>(&mut self) -> Result<Option<K>, DeError> {
+    fn next_key<K: Deserialize<'static>>(&mut self) -> DeResult<Option<K>> {
         match self.next() {
             NextKey::Fixed(key) => Ok(Some(try_de!(log_discriminant(&self.de, K::deserialize(Identifier(key)))))),
             NextKey::Drawn(mut de, label) => {
@@ -137,7 +137,7 @@ impl MapAccess<'static> for MapInput<'_> {
         }
     }
 
-    fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, DeError> {
+    fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> DeResult<Option<S::Value>> {
         match self.next() {
             NextKey::Fixed(key) => Ok(Some(try_de!(log_discriminant(&self.de, seed.deserialize(Identifier(key)))))),
             NextKey::Drawn(mut de, label) => Ok(Some(try_de!(deserialize_seeded(&mut de, label, seed)))),
@@ -148,13 +148,13 @@ impl MapAccess<'static> for MapInput<'_> {
     value_methods!();
 }
 
-/// The entries of a struct. No key is drawn, which spares compiling all that a slot needs for each key type.
+/// The entries of a struct. Its keys are fixed, so the code that generates keys is not compiled for it.
 pub(super) struct StructInput<'a>(pub(super) MapInput<'a>);
 
 impl MapAccess<'static> for StructInput<'_> {
     type Error = DeError;
 
-    fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> Result<Option<S::Value>, DeError> {
+    fn next_key_seed<S: DeserializeSeed<'static>>(&mut self, seed: S) -> DeResult<Option<S::Value>> {
         match self.0.next() {
             NextKey::Fixed(key) => Ok(Some(try_de!(log_discriminant(&self.0.de, seed.deserialize(Identifier(key)))))),
             _ => Ok(None),
@@ -170,7 +170,7 @@ impl EnumAccess<'static> for EnumInput<'_> {
     type Error = DeError;
     type Variant = Self;
 
-    fn variant_seed<S: DeserializeSeed<'static>>(self, seed: S) -> Result<(S::Value, Self), DeError> {
+    fn variant_seed<S: DeserializeSeed<'static>>(self, seed: S) -> DeResult<(S::Value, Self)> {
         Ok((try_de!(log_discriminant(&self.0, seed.deserialize(Identifier(self.1)))), self))
     }
 }
@@ -178,7 +178,7 @@ impl EnumAccess<'static> for EnumInput<'_> {
 impl VariantAccess<'static> for EnumInput<'_> {
     type Error = DeError;
 
-    fn unit_variant(mut self) -> Result<(), DeError> {
+    fn unit_variant(mut self) -> DeResult<()> {
         if matches!(self.0.node.plan, Plan::Scalar(_)) {
             return Ok(());
         }
@@ -188,15 +188,15 @@ impl VariantAccess<'static> for EnumInput<'_> {
         }
     }
 
-    fn newtype_variant<T: Deserialize<'static>>(mut self) -> Result<T, DeError> {
+    fn newtype_variant<T: Deserialize<'static>>(mut self) -> DeResult<T> {
         deserialize_typed(&mut self.0, PartLabel::Variant(self.1), None)
     }
 
-    fn newtype_variant_seed<S: DeserializeSeed<'static>>(mut self, seed: S) -> Result<S::Value, DeError> {
+    fn newtype_variant_seed<S: DeserializeSeed<'static>>(mut self, seed: S) -> DeResult<S::Value> {
         deserialize_seeded(&mut self.0, PartLabel::Variant(self.1), seed)
     }
 
-    fn tuple_variant<V: Visitor<'static>>(mut self, len: usize, visitor: V) -> Result<V::Value, DeError> {
+    fn tuple_variant<V: Visitor<'static>>(mut self, len: usize, visitor: V) -> DeResult<V::Value> {
         match self.0.follow_plan(VisitorRequest::Tuple(len), const { &DeTypeInfo::new::<V::Value>() }) {
             VisitorInput::Seq => visitor.visit_seq(SeqInput::new(self.0)),
             other => given(other),
@@ -207,7 +207,7 @@ impl VariantAccess<'static> for EnumInput<'_> {
         mut self,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, DeError> {
+    ) -> DeResult<V::Value> {
         match self.0.follow_plan(VisitorRequest::Struct("", fields), const { &DeTypeInfo::new::<V::Value>() }) {
             VisitorInput::Map => visitor.visit_map(StructInput(MapInput::new(self.0))),
             other => given(other),
@@ -220,14 +220,14 @@ struct Identifier(&'static SerdeName);
 impl Deserializer<'static> for Identifier {
     type Error = DeError;
 
-    fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, DeError> {
+    fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> DeResult<V::Value> {
         match self.0.index {
             None => visitor.visit_borrowed_str(self.0.text),
             Some(index) => visitor.visit_u64(index),
         }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'static>>(self, _: &'static str, visitor: V) -> Result<V::Value, DeError> {
+    fn deserialize_newtype_struct<V: Visitor<'static>>(self, _: &'static str, visitor: V) -> DeResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -236,7 +236,7 @@ impl Deserializer<'static> for Identifier {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, DeError> {
+    ) -> DeResult<V::Value> {
         visitor.visit_enum(serde_core::de::value::BorrowedStrDeserializer::new(self.0.text))
     }
 

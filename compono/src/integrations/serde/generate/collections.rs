@@ -1,4 +1,4 @@
-//! Walks the items of a sequence and the entries of a record.
+//! Iterates over the items of a sequence and the entries of a record, dividing the recursion budget among them.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use super::ValueDeserializer;
 use super::fill::{Build, PartLabel};
 use super::late_fields::UNKNOWN;
 use crate::engine::seed::hash;
-use crate::integrations::serde::de_error::DeError;
+use crate::integrations::serde::de_error::DeResult;
 use crate::integrations::serde::plan::{FieldPlan, MapPlan, Plan, PlanId, PlanNode, SerdeName};
 
 const DEFAULT_LEN: usize = 3;
@@ -38,7 +38,7 @@ impl<'a> ValueDeserializer<'a> {
         if self.copies >= MAX_NESTED_ITEMS { 1 } else { DEFAULT_LEN }
     }
 
-    /// The budget of the part in this `place`, `among` those that recur.
+    /// The share of the budget for the part at this `position`, `among` those that recur.
     fn share(&self, position: usize, among: usize) -> u32 {
         let (position, among) = (position as u32, among.max(1) as u32);
         let turn = (position + hash::below(hash::mix(!self.key), among as u64) as u32) % among;
@@ -60,7 +60,7 @@ pub(super) struct DistinctValues {
 }
 
 impl DistinctValues {
-    pub(super) fn draw(&mut self, mut de: ValueDeserializer<'_>, build: &mut Build<'_>) -> Result<(), DeError> {
+    pub(super) fn draw(&mut self, mut de: ValueDeserializer<'_>, build: &mut Build<'_>) -> DeResult<()> {
         let (generation, widening) = (de.generation, &de.c.state().widening);
         let (outer_fingerprint, outer_widening, key) = (generation.fingerprint.get(), widening.get(), de.key);
         let mut misses = 0;
@@ -127,7 +127,7 @@ pub(super) struct MapInput<'a> {
     pub(super) de: ValueDeserializer<'a>,
     entries: &'a [FieldPlan],
     rest: Option<MapPlan>,
-    /// The place of the rest's entries, and their number.
+    /// The deserializer for the map entries after the fixed fields, and their number.
     rest_de: ValueDeserializer<'a>,
     rest_len: usize,
     given: usize,
@@ -209,7 +209,7 @@ impl<'a> MapInput<'a> {
         }
     }
 
-    /// Tells the learner that the record's last value is done with.
+    /// Records in a trial how many keys this record has given.
     pub(super) fn log_keys_given(&self) {
         self.de.generation.log(|log| log.keys_given = Some(self.given));
     }

@@ -12,14 +12,14 @@ use crate::engine::resolve::Answer;
 use crate::engine::type_map::{self, Index};
 use crate::engine::{holders, lock};
 use crate::integrations::serde::cast;
-use crate::integrations::serde::de_error::DeError;
+use crate::integrations::serde::de_error::DeResult;
 use crate::integrations::serde::plan::SerdeName;
 use crate::{Composer, ErrorKind};
 
 /// A guess at an item's size, for the engine's limit on memory.
 const ITEM_SIZE: usize = 32;
 
-/// A type that may ask for anything, so that a shared value is not reported as unasked for.
+/// Stands for a part that was left out and might have held any type, so that no shared value is reported as unused.
 const UNSEEN: &Type = {
     struct Unseen;
     &Type { parts: &[&Type { shape: super::super::constructed, ..Type::lookup::<()>() }], ..Type::lookup::<Unseen>() }
@@ -55,7 +55,7 @@ impl ValueDeserializer<'_> {
         label: PartLabel,
         de_type: Option<&'static DeType>,
         apply: &mut FillFn<'_>,
-    ) -> Result<(), DeError> {
+    ) -> DeResult<()> {
         if let Some(owner) = self.visited {
             let ask = self.c.inner_ask(type_of(owner));
             return self.c.below(ask, |c| {
@@ -73,7 +73,7 @@ impl ValueDeserializer<'_> {
             PartLabel::Variant(_) => self.ask(type_of(info), Step::Item { index: 0, of: 1 }),
         };
         if de_type.is_none() {
-            // A seed's value is often its owner again, which has been asked about.
+            // A `DeserializeSeed` often makes its owner's type again, which configuration has been asked about.
             ask.ty = self.c.ty;
             return self.c.below(ask, |c| ValueDeserializer { c, ..*self }.build(None, apply));
         }
@@ -115,7 +115,7 @@ impl ValueDeserializer<'_> {
         answer
     }
 
-    /// What configuration gives for a visitor's value, where that is inside the slot's type.
+    /// The configured value for a visitor's type, where that differs from the type of the part.
     pub(super) fn consult_visitor(&mut self, info: &'static DeTypeInfo) -> Option<Box<dyn Any>> {
         self.finishing = false;
         if (info.id)() == self.c.ty.id {

@@ -8,25 +8,25 @@ use super::collections::{MapInput, SeqInput};
 use super::input::VisitorInput;
 use super::{DeTypeInfo, ValueDeserializer, VisitorRequest};
 use crate::integrations::serde::cast;
-use crate::integrations::serde::de_error::{DeError, INVALID_FLOAT};
+use crate::integrations::serde::de_error::{DeError, DeResult, INVALID_FLOAT};
 use crate::integrations::serde::scalar::{IntegerWidth, Sign};
 
-/// The value that configuration gave, or else the fault of a feed that does not suit the visitor.
-pub(super) fn given<T>(input: VisitorInput) -> Result<T, DeError> {
+/// The finished value, or else the error for an input that does not suit the visitor.
+pub(super) fn given<T>(input: VisitorInput) -> DeResult<T> {
     match input {
         VisitorInput::Given(value) => Ok(cast::unbox(value)),
         other => Err(other.into_error()),
     }
 }
 
-fn finish<T>(de: &ValueDeserializer<'_>, mut made: Result<T, DeError>) -> Result<T, DeError> {
+fn finish<T>(de: &ValueDeserializer<'_>, mut made: DeResult<T>) -> DeResult<T> {
     if let Ok(value) = &mut made {
         de.revisit(&mut |c| c.finish(cast::lend(value, &c.ty.id)));
     }
     made
 }
 
-fn scalar<V: Visitor<'static>>(input: VisitorInput, visitor: V) -> Result<V::Value, DeError> {
+fn scalar<V: Visitor<'static>>(input: VisitorInput, visitor: V) -> DeResult<V::Value> {
     match input {
         VisitorInput::Text(text) => visitor.visit_string(text),
         VisitorInput::Borrowed(text) => visitor.visit_borrowed_str(text),
@@ -41,10 +41,10 @@ fn scalar<V: Visitor<'static>>(input: VisitorInput, visitor: V) -> Result<V::Val
     }
 }
 
-/// Defines methods, each from its request, the feeds that it takes, and what to do with any other.
+/// Defines methods, each from its request and the match arms for its inputs.
 macro_rules! methods {
     ($de:ident, $visitor:ident; $($method:ident($($argument:tt: $ty:ty),*) $request:expr, { $($arms:tt)* })*) => {$(
-        fn $method<V: Visitor<'static>>(self, $($argument: $ty,)* $visitor: V) -> Result<V::Value, DeError> {
+        fn $method<V: Visitor<'static>>(self, $($argument: $ty,)* $visitor: V) -> DeResult<V::Value> {
             let mut $de = self;
             let input = $de.input_for($request, const { &DeTypeInfo::new::<V::Value>() });
             let made = match input { $($arms)* };
@@ -130,6 +130,10 @@ impl Deserializer<'static> for ValueDeserializer<'_> {
             VisitorInput::Seq => visitor.visit_seq(SeqInput::new(de)),
             other => given(other),
         }
+        deserialize_tuple_struct(_: &'static str, len: usize) VisitorRequest::Tuple(len), {
+            VisitorInput::Seq => visitor.visit_seq(SeqInput::new(de)),
+            other => given(other),
+        }
         deserialize_map() VisitorRequest::Map, {
             VisitorInput::Invalid => Err(DeError::invalid_type(Unexpected::NewtypeStruct, &visitor)),
             VisitorInput::Map => visitor.visit_map(MapInput::new(de)),
@@ -145,31 +149,22 @@ impl Deserializer<'static> for ValueDeserializer<'_> {
         }
     }
 
-    fn deserialize_tuple_struct<V: Visitor<'static>>(
-        self,
-        _: &'static str,
-        len: usize,
-        visitor: V,
-    ) -> Result<V::Value, DeError> {
-        self.deserialize_tuple(len, visitor)
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'static>>(mut self, visitor: V) -> Result<V::Value, DeError> {
+    fn deserialize_ignored_any<V: Visitor<'static>>(mut self, visitor: V) -> DeResult<V::Value> {
         self.follow_plan(VisitorRequest::Ignored, const { &DeTypeInfo::new::<()>() });
         visitor.visit_unit()
     }
 }
 
-/// How many newtypes around a leaf still leave it a layer of bait to refuse.
+/// Each newtype around a value unwraps one layer, so this many allow for nested newtypes.
 const NEWTYPE_LAYERS: u8 = 3;
 
-/// Newtypes within newtypes: serde can buffer them, but a visitor that is no newtype's refuses them.
+/// The input for `Plan::Invalid`: nested newtypes, which serde can buffer but only a newtype's visitor accepts.
 struct InvalidValue(u8);
 
 impl Deserializer<'static> for InvalidValue {
     type Error = DeError;
 
-    fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, DeError> {
+    fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> DeResult<V::Value> {
         match self.0 {
             0 => visitor.visit_f64(INVALID_FLOAT),
             layers => visitor.visit_newtype_struct(InvalidValue(layers - 1)),

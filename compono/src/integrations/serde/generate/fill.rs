@@ -1,4 +1,4 @@
-//! Fills a field, item or variant, drawing again where its type refuses.
+//! Fills one part (a field, item or variant), and retries with new input if its type refuses.
 
 use std::any::Any;
 use std::panic::resume_unwind;
@@ -6,7 +6,7 @@ use std::panic::resume_unwind;
 use super::{DeType, Observation, ValueDeserializer};
 use crate::engine::panics::{self, Signal};
 use crate::engine::seed::hash;
-use crate::integrations::serde::de_error::{DeError, Recovery};
+use crate::integrations::serde::de_error::{DeError, DeResult, Recovery};
 use crate::integrations::serde::plan::{Plan, SerdeName};
 use crate::integrations::serde::type_plan::TypePlan;
 use crate::{Composer, Error};
@@ -16,12 +16,12 @@ const MAX_DRAWS: u64 = 500;
 const SPARSE_DRAWS: u64 = 16;
 /// How often a refused value is taken from configuration before a default is tried in its place.
 const CONFIGURED_DRAWS: u64 = 8;
-/// The steps that refused draws may take, beside a multiple of those that were of use.
+/// The steps that refused draws may take, plus so many for each step of an accepted draw.
 const MAX_WASTE: u64 = 60_000;
 const WASTE_PER_STEP: u64 = 8;
 const REDRAWN: u64 = 0x7265_6472_6177_6e21;
 
-/// How a part hangs from its parent.
+/// Which part of its parent a value is.
 #[derive(Clone, Copy)]
 pub(super) enum PartLabel {
     Field(&'static SerdeName),
@@ -30,7 +30,7 @@ pub(super) enum PartLabel {
     Variant(&'static SerdeName),
 }
 
-/// What a slot's generic side is told to do.
+/// What the generic code in `access` must do with a part: deserialize it, take a configured value, or run hooks.
 pub(super) enum FillAction<'a> {
     Build(ValueDeserializer<'a>),
     Take(Box<dyn Any>),
@@ -38,18 +38,18 @@ pub(super) enum FillAction<'a> {
 }
 
 /// Deserializes a value, and keeps it for the caller.
-pub(crate) type Build<'a> = dyn FnMut(ValueDeserializer<'_>) -> Result<(), DeError> + 'a;
+pub(crate) type Build<'a> = dyn FnMut(ValueDeserializer<'_>) -> DeResult<()> + 'a;
 
-pub(super) type FillFn<'a> = dyn FnMut(FillAction<'_>) -> Result<(), DeError> + 'a;
+pub(super) type FillFn<'a> = dyn FnMut(FillAction<'_>) -> DeResult<()> + 'a;
 
 impl ValueDeserializer<'_> {
-    /// Fills a part whose type is `slot`'s. With none, the part has a seed, and `obey` works only once.
+    /// Fills a part of type `de_type`. `None` means that it has a `DeserializeSeed`, so `apply` works only once.
     pub(super) fn fill(
         &mut self,
         label: PartLabel,
         de_type: Option<&'static DeType>,
         apply: &mut FillFn<'_>,
-    ) -> Result<(), DeError> {
+    ) -> DeResult<()> {
         let choice = self.choice;
         self.finishing = false;
         if let Some(de_type) = de_type {
@@ -88,7 +88,7 @@ impl ValueDeserializer<'_> {
         Err(error)
     }
 
-    fn prepare_node(&mut self, de_type: &'static DeType) -> Result<(), DeError> {
+    fn prepare_node(&mut self, de_type: &'static DeType) -> DeResult<()> {
         let mut node = self.node;
         while let Plan::Same(other) = node.plan {
             node = &self.nodes[other];
@@ -104,17 +104,17 @@ impl ValueDeserializer<'_> {
         Ok(())
     }
 
-    /// Goes on by what the slot's type accepts on its own. Says whether that is a change.
+    /// Switches to the plan of `de_type` itself. Returns false if that was in use already.
     fn use_own_plan(&mut self, de_type: &'static DeType) -> bool {
         let type_plan = TypePlan::of(&(de_type.info.id)(), de_type, None, self.c);
         let is_change = !std::ptr::eq(self.node, &type_plan.nodes[TypePlan::ROOT]);
         (self.nodes, self.node) = (&type_plan.nodes, &type_plan.nodes[TypePlan::ROOT]);
-        // Another model's marks mean nothing here, so its recursion gets half of what is left.
+        // Cycle bits do not carry over between plans, so halve the budget to make sure that recursion ends.
         (self.cycle_bits, self.budget) = (0, self.budget / 2);
         is_change
     }
 
-    pub(super) fn build(&self, de_type: Option<&'static DeType>, apply: &mut FillFn<'_>) -> Result<(), DeError> {
+    pub(super) fn build(&self, de_type: Option<&'static DeType>, apply: &mut FillFn<'_>) -> DeResult<()> {
         match (de_type, &self.generation.trial) {
             (Some(_), None) => self.build_with_retries(&mut |de| apply(FillAction::Build(de))),
             _ => apply(FillAction::Build(*self)),
@@ -122,14 +122,14 @@ impl ValueDeserializer<'_> {
     }
 
     /// Runs `build` until the type accepts, or is given up on.
-    pub(crate) fn build_with_retries(&self, build: &mut Build<'_>) -> Result<(), DeError> {
+    pub(crate) fn build_with_retries(&self, build: &mut Build<'_>) -> DeResult<()> {
         let (generation, mut de, start) = (self.generation, *self, self.generation.steps.get());
         let Err(mut error) = self.build_catching(build) else { return Ok(()) };
         let is_rejected_leaf = !self.node.has_value() && matches!(self.node.plan, Plan::Scalar(_));
         let max_draws = if is_rejected_leaf { 2 * CONFIGURED_DRAWS } else { MAX_DRAWS };
         let (mut draws, mut before, mut first) = (0, (start, generation.wasted.get()), None);
         loop {
-            // What slots further in have wasted is counted already.
+            // The steps that nested retries wasted are counted already.
             generation.wasted.set(before.1 + (generation.steps.get() - before.0) + 1);
             generation.steps.set(generation.steps.get() + 1);
             let useful = generation.steps.get().saturating_sub(generation.wasted.get());
@@ -179,13 +179,13 @@ impl ValueDeserializer<'_> {
         error
     }
 
-    /// Rules a choice out, and says whether that is news.
+    /// Rules a choice out. Returns false if it was ruled out already.
     fn avoid(&self, choice: u64) -> bool {
         choice != 0 && self.generation.avoided.borrow_mut().insert(choice)
     }
 
-    /// Takes a visitor's panic as its refusal. The engine's own failures pass through.
-    fn build_catching(&self, build: &mut Build<'_>) -> Result<(), DeError> {
+    /// Runs `build`. For a type that is known to panic, a panic becomes a refusal; the engine's failures pass through.
+    fn build_catching(&self, build: &mut Build<'_>) -> DeResult<()> {
         if !self.generation.catches_panics {
             return build(*self);
         }

@@ -1,4 +1,4 @@
-//! Follows a plan one step: what to hand the visitor at this place.
+//! Follows a plan by one step, to decide what a visitor is given.
 
 use std::any::Any;
 
@@ -11,15 +11,15 @@ use crate::integrations::serde::plan::{Plan, PlanId, PlanNode, SerdeName};
 use crate::integrations::serde::scalar::{self, Scalar, Sign};
 use crate::{Composer, Generate};
 
-/// A value deeper than this is taken to have no end, well before the stack has.
+/// A value deeper than this is reported as endless, well before the stack overflows.
 const MAX_DEPTH: u16 = 256;
-/// Recursion closes from this depth on, even if its cycle has no type with a name.
+/// Recursion ends from this depth on, even if no node of its cycle has a cycle bit.
 const MAX_OPEN_DEPTH: u16 = 64;
 /// How often a type with no known value may turn up inside itself.
 const MAX_REENTRIES: u8 = 3;
 const MAX_TRIAL_STEPS: u64 = 8000;
 
-/// A visitor's input. For the compound kinds, the source has moved on to the node that says more.
+/// What a visitor is given. For the compound kinds, the deserializer's node describes the contents.
 pub(super) enum VisitorInput {
     Unit,
     Bool(bool),
@@ -36,13 +36,13 @@ pub(super) enum VisitorInput {
     Seq,
     Map,
     Variant(&'static SerdeName),
-    /// The visitor's very value.
+    /// The finished value, from configuration or the engine. The visitor is not called.
     Given(Box<dyn Any>),
     Error(DeError),
 }
 
 impl<'a> ValueDeserializer<'a> {
-    /// Answers a visitor whose value is `sight`.
+    /// The input for a visitor whose value has the type `info`: a configured value, or else what the plan says.
     pub(super) fn input_for(&mut self, request: VisitorRequest, info: &'static DeTypeInfo) -> VisitorInput {
         if self.generation.configured
             && let Some(value) = self.consult_visitor(info)
@@ -119,7 +119,7 @@ impl<'a> ValueDeserializer<'a> {
         DeError::new(why.to_owned(), Recovery::GiveUp)
     }
 
-    /// Closes a type that is met inside itself, and stops one that cannot end.
+    /// Ends recursion in a type that is met inside itself. Returns an error if the value cannot end.
     fn check_recursion(&mut self) -> Option<DeError> {
         let node = self.node;
         if self.cycle_bits & node.cycle_bit != 0 {
@@ -138,7 +138,7 @@ impl<'a> ValueDeserializer<'a> {
         Some(error)
     }
 
-    /// Whether `child` may be chosen, as far as failures go.
+    /// Whether `child` can have a value, and has not been ruled out by an earlier failure.
     fn may_work(&self, child: &PlanNode, choice: u64) -> bool {
         (child.has_value() || self.generation.configured) && !self.generation.avoided.borrow().contains(&(choice | 1))
     }
@@ -202,7 +202,7 @@ impl<'a> ValueDeserializer<'a> {
 
     fn scalar(&self, scalar: &Scalar) -> VisitorInput {
         let key = self.key;
-        // A trial takes nothing from the pools, or one trial would change the next.
+        // A trial takes nothing from the engine's pools of numbers, or one trial would change the next.
         let is_trial = self.generation.trial.is_some();
         let input = match *scalar {
             Scalar::Text(format) => VisitorInput::Text(self.leaf(format)),
@@ -248,7 +248,7 @@ impl<'a> ValueDeserializer<'a> {
 }
 
 impl VisitorInput {
-    /// The fault for a visitor that cannot take this.
+    /// The error for a visitor that cannot take this input.
     pub(super) fn into_error(self) -> DeError {
         if let VisitorInput::Error(error) = self {
             return error;

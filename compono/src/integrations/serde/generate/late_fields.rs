@@ -1,5 +1,5 @@
-//! The fields of a record that could not be learned to the end, because one of them has no value but the
-//! configured one. Once that is given, the record reports the others one by one.
+//! Finds fields during generation. Inference stops at a field that only configuration can fill. Once that field is
+//! given, the record reports its other missing fields one by one.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use crate::engine::lock;
 use crate::integrations::serde::plan::{Plan, PlanNode, SerdeName};
 
-/// What such a field holds. Its type is learned when it turns up.
+/// The node of such a field. Its type is inferred when it is asked for.
 pub(super) static UNKNOWN: PlanNode = PlanNode::new(Plan::Unknown, 1);
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl LateFields {
         field.map(|field| field.1)
     }
 
-    /// Gives the field to the record that missed it, and says whether that is news.
+    /// Adds the field to the record that just reported it missing. Returns false if there is none, or it has the field.
     pub(super) fn add(&self, name: &'static str) -> bool {
         static NAMES: Mutex<BTreeMap<&str, &SerdeName>> = Mutex::new(BTreeMap::new());
         let mut fields = self.fields.borrow_mut();

@@ -1,4 +1,5 @@
-//! The deserializer that makes its input up. Only `deserializer` and `access` are generic.
+//! Generates a value: `ValueDeserializer` follows a plan and makes up the input. `deserializer` and `access` implement
+//! serde's traits. They are compiled again for each user type, so the logic lives in the other modules.
 
 /// Like `?`, for code that is compiled once per user type, where `?` and `map` add to the user's build.
 macro_rules! try_de {
@@ -26,19 +27,19 @@ use serde_core::Deserialize;
 
 pub(super) use self::fill::Build;
 use self::late_fields::LateFields;
-use super::de_error::{DeError, ErrorHint};
+use super::de_error::{DeResult, ErrorHint};
 use super::plan::{PlanId, PlanNode};
 use super::scalar::IntegerWidth;
 use crate::Composer;
 use crate::engine::erased::id_without_lifetimes;
 use crate::engine::name::Name;
 
-/// How many branches of one recursive value may stay open.
+/// How many branches of one recursive value may keep recursing.
 const BUDGET: u32 = 32;
-/// A fullness that never runs out.
+/// An `optional_depth` that fills every level.
 pub(super) const UNLIMITED: u8 = u8::MAX;
 
-/// A type that serde has shown, which need not be `'static`.
+/// The id and name of a type that serde has named, which need not be `'static`.
 pub(super) struct DeTypeInfo {
     pub(super) id: fn() -> TypeId,
     pub(super) name: fn() -> &'static str,
@@ -50,10 +51,10 @@ impl DeTypeInfo {
     }
 }
 
-/// A type that is asked for without a seed, and so can be deserialized again and again.
+/// A type that is asked for without a `DeserializeSeed`, and so can be deserialized any number of times.
 pub(super) struct DeType {
     pub(super) info: DeTypeInfo,
-    pub(super) deserialize: fn(ValueDeserializer<'_>) -> Result<(), DeError>,
+    pub(super) deserialize: fn(ValueDeserializer<'_>) -> DeResult<()>,
 }
 
 impl DeType {
@@ -62,7 +63,7 @@ impl DeType {
     }
 }
 
-fn deserialize_and_drop<T: Deserialize<'static>>(de: ValueDeserializer<'_>) -> Result<(), DeError> {
+fn deserialize_and_drop<T: Deserialize<'static>>(de: ValueDeserializer<'_>) -> DeResult<()> {
     try_de!(T::deserialize(de));
     Ok(())
 }
@@ -90,7 +91,7 @@ pub(super) enum VisitorRequest {
     Enum(&'static str, &'static [&'static str]),
 }
 
-/// What a spy saw.
+/// What was asked for at a `Plan::Observe` node.
 #[derive(Clone, Copy)]
 pub(super) enum Observation {
     Type(&'static DeType),
@@ -114,7 +115,7 @@ pub(super) struct TrialResult {
     pub(super) keys_given: Option<usize>,
 }
 
-/// What all parts of one value share.
+/// The state that all parts of one generated value share.
 #[derive(Default)]
 pub(super) struct Generation {
     /// Present in a trial.
@@ -124,11 +125,11 @@ pub(super) struct Generation {
     pub(super) steps: Cell<u64>,
     /// The steps of draws that were refused.
     wasted: Cell<u64>,
-    /// A hash of the values given, to tell whether a set's item repeats another.
+    /// A hash of the values given, to tell whether a set's item or a map's key repeats another.
     fingerprint: Cell<u64>,
     /// The options, items and variants that led to a failure.
     avoided: RefCell<BTreeSet<u64>>,
-    /// The last choice taken in the hope that configuration mends it.
+    /// The last choice of a node that has no known value, made because configuration may supply one.
     unproven_choice: Cell<u64>,
     late_fields: LateFields,
 }
@@ -150,7 +151,7 @@ impl Generation {
     }
 }
 
-/// One place in the value under way.
+/// The deserializer for one part of the value being generated. Each child gets a modified copy.
 #[derive(Clone, Copy)]
 pub(super) struct ValueDeserializer<'a> {
     generation: &'a Generation,
@@ -160,9 +161,9 @@ pub(super) struct ValueDeserializer<'a> {
     node: &'a PlanNode,
     name: &'a Name,
     pub(super) key: u64,
-    /// The nearest choice inside the current slot that could be made otherwise, or zero.
+    /// Identifies the nearest choice of an option, item or variant inside the current `DeType`, or is zero.
     choice: u64,
-    /// The marks of the recursive types around it.
+    /// The cycle bits of the recursive types around it.
     cycle_bits: u64,
     /// The visitor's value, where that is not the type of `c`.
     visited: Option<&'static DeTypeInfo>,
@@ -173,21 +174,16 @@ pub(super) struct ValueDeserializer<'a> {
     depth: u16,
     /// How often a type was met inside itself on the way here.
     reentries: u8,
-    /// How many more levels of what is optional get filled.
+    /// How many more levels of options, collections and optional fields get filled.
     pub(super) optional_depth: u8,
-    /// The slot's type has refused several draws, so what it is read from is neither configured nor an id.
+    /// The `DeType` has refused several draws, so its input is no longer taken from configuration or drawn as an id.
     is_refused: bool,
     /// A hook or singleton wants to see the visitor's value.
     finishing: bool,
 }
 
 impl<'a> ValueDeserializer<'a> {
-    pub(super) fn new(
-        generation: &'a Generation,
-        c: &'a Composer,
-        nodes: &'a [PlanNode],
-        root: PlanId,
-    ) -> ValueDeserializer<'a> {
+    pub(super) fn new(generation: &'a Generation, c: &'a Composer, nodes: &'a [PlanNode], root: PlanId) -> Self {
         ValueDeserializer {
             generation,
             c,
@@ -209,8 +205,8 @@ impl<'a> ValueDeserializer<'a> {
         }
     }
 
-    /// The same place under another name.
-    pub(super) fn named(self, name: &'a Name) -> ValueDeserializer<'a> {
+    /// The same deserializer under another field name.
+    pub(super) fn named(self, name: &'a Name) -> Self {
         ValueDeserializer { name, ..self }
     }
 }

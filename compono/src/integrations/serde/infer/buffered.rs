@@ -1,6 +1,6 @@
-//! Learns a value that is asked for as "anything": mostly one that serde buffers and reads later, as under
-//! `flatten` and in untagged and internally tagged enums. Each visitor that then refuses bait says what it
-//! expects.
+//! Infers a value that is asked for with `deserialize_any`. Usually serde buffers it and reads it later, as under
+//! `flatten` and in untagged and internally tagged enums, which hides its type. So it is given an invalid value, and
+//! each visitor that refuses it says in its error what it expects.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::integrations::serde::generate::{DeTypeInfo, Observation, VisitorReque
 use crate::integrations::serde::plan::{FieldPlan, Plan, PlanId};
 use crate::integrations::serde::scalar::{IntegerWidth, Scalar, Sign};
 
-/// How deep an input may be, in case a hidden type recurs without being recognised.
+/// How deep an input may be, in case a buffered type is recursive and its signature does not show it.
 const MAX_DEPTH: usize = 24;
 
 /// Turns what a visitor says it expects, in serde's wording, into a request that has no name or length.
@@ -43,8 +43,8 @@ fn parse_expectation(text: &str) -> Option<VisitorRequest> {
     })
 }
 
-/// What identifies a hidden type: all that was said from the first refusal of bait to just after the last,
-/// where an untagged enum gives its name.
+/// Identifies a buffered type by its errors, from the first refusal of the invalid value to just after the last, where
+/// an untagged enum gives its name.
 fn signature(hints: &[ErrorHint]) -> Option<String> {
     let is_refusal = |hint: &ErrorHint| matches!(hint, ErrorHint::Expects(_));
     let (first, last) = (hints.iter().position(is_refusal)?, hints.iter().rposition(is_refusal)?);
@@ -69,29 +69,29 @@ fn signature(hints: &[ErrorHint]) -> Option<String> {
 }
 
 impl Inferrer {
-    pub(super) fn infer_buffered(&mut self, position: &TrialPosition) -> PlanId {
-        if position.depth() > MAX_DEPTH || self.steps_left == 0 {
+    pub(super) fn infer_buffered(&mut self, pos: &TrialPosition) -> PlanId {
+        if pos.links.len() > MAX_DEPTH || self.steps_left == 0 {
             return self.add_rejected(Plan::Scalar(Scalar::Unit), "it is too large to learn");
         }
-        // A type that is being learned in another place may accept more on its own.
+        // A type that is pending at another position may accept more on its own.
         let is_pending = |subject: &InferenceKey| {
             self.subjects.get(subject).is_some_and(|node| matches!(self.nodes[*node].plan, Plan::Pending))
         };
-        match signature(&position.baseline.hints)
+        match signature(&pos.baseline.hints)
             .map(InferenceKey::Buffered)
-            .filter(|subject| position.depth() > 0 || !is_pending(subject))
+            .filter(|subject| !pos.links.is_empty() || !is_pending(subject))
         {
-            Some(subject) => self.reuse_or_infer(position, subject, &mut |inferrer| inferrer.infer_expected(position)),
-            None => self.infer_expected(position),
+            Some(subject) => self.reuse_or_infer(pos, subject, &mut |inferrer| inferrer.infer_expected(pos)),
+            None => self.infer_expected(pos),
         }
     }
 
-    fn infer_expected(&mut self, position: &TrialPosition) -> PlanId {
+    fn infer_expected(&mut self, pos: &TrialPosition) -> PlanId {
         let (mut found, mut tried) = (Vec::new(), Vec::new());
-        let texts = position.baseline.expectations();
+        let texts = pos.baseline.expectations();
         for text in &texts {
             let Some(request) = parse_expectation(text) else {
-                found.push(self.try_each_kind(position, text));
+                found.push(self.try_each_kind(pos, text));
                 continue;
             };
             if tried.contains(&request) {
@@ -99,30 +99,30 @@ impl Inferrer {
             }
             tried.push(request);
             let node = match request {
-                VisitorRequest::Unit => self.add_verified(position, Plan::Scalar(Scalar::Unit)),
-                VisitorRequest::Bool => self.infer_bool(position),
-                VisitorRequest::Integer(width) => self.infer_integer(position, width),
-                VisitorRequest::Float => self.infer_float(position),
-                VisitorRequest::Char => self.infer_char(position),
-                VisitorRequest::Text => self.infer_text(position),
-                VisitorRequest::Seq => self.infer_list(position, None),
-                VisitorRequest::Tuple(_) => self.infer_tuple(position, None),
-                VisitorRequest::Map => self.infer_buffered_map(position),
-                VisitorRequest::Struct(..) if *text == "struct Duration" => self.infer_duration(position),
-                VisitorRequest::Struct(..) => self.find_required_fields(position, &[]),
-                VisitorRequest::Enum(..) => self.infer_buffered_enum(position),
-                _ => self.infer_any(position),
+                VisitorRequest::Unit => self.add_verified(pos, Plan::Scalar(Scalar::Unit)),
+                VisitorRequest::Bool => self.infer_bool(pos),
+                VisitorRequest::Integer(width) => self.infer_integer(pos, width),
+                VisitorRequest::Float => self.infer_float(pos),
+                VisitorRequest::Char => self.infer_char(pos),
+                VisitorRequest::Text => self.infer_text(pos),
+                VisitorRequest::Seq => self.infer_list(pos, None),
+                VisitorRequest::Tuple(_) => self.infer_tuple(pos, None),
+                VisitorRequest::Map => self.infer_buffered_map(pos),
+                VisitorRequest::Struct(..) if *text == "struct Duration" => self.infer_duration(pos),
+                VisitorRequest::Struct(..) => self.find_required_fields(pos, &[]),
+                VisitorRequest::Enum(..) => self.infer_buffered_enum(pos),
+                _ => self.infer_any(pos),
             };
             found.push(node);
         }
         if texts.is_empty() {
-            found.push(self.infer_any(position));
+            found.push(self.infer_any(pos));
         }
-        self.usable_among(position, &found)
+        self.usable_among(pos, &found)
     }
 
-    /// The viable ones of `nodes`, or those that may yet be, or else the most telling failure.
-    fn usable_among(&mut self, position: &TrialPosition, nodes: &[PlanId]) -> PlanId {
+    /// A choice of those `nodes` that were not rejected, or else the most informative rejection.
+    fn usable_among(&mut self, pos: &TrialPosition, nodes: &[PlanId]) -> PlanId {
         let usable: Vec<PlanId> = nodes.iter().copied().filter(|node| self.rejection(*node).is_none()).collect();
         if !usable.is_empty() {
             return self.one_of(&usable);
@@ -131,140 +131,136 @@ impl Inferrer {
         match nodes.iter().find(has_path).or(nodes.first()) {
             Some(&node) => {
                 let node = self.resolved(node);
-                let is_buffered = position.baseline.hints.iter().any(|hint| matches!(hint, ErrorHint::Other(_)));
+                let is_buffered = pos.baseline.hints.iter().any(|hint| matches!(hint, ErrorHint::Other(_)));
                 if let Some(rejection) = self.nodes[node].rejection.as_mut().filter(|_| is_buffered) {
                     rejection.hidden_path.get_or_insert_default();
                 }
                 node
             }
-            None => self.infer_text(position),
+            None => self.infer_text(pos),
         }
     }
 
-    fn infer_any(&mut self, position: &TrialPosition) -> PlanId {
+    fn infer_any(&mut self, pos: &TrialPosition) -> PlanId {
         let text = Plan::Scalar(Scalar::Text(WORD));
-        if self.passes(position, text.clone()) {
+        if self.passes(pos, text.clone()) {
             let node = self.add(text);
             self.accepts_anything.push(node);
             return node;
         }
-        match position.reread || position.baseline.expectations().is_empty() {
-            true => self.try_each_kind(position, ""),
-            false => self.infer_reread(position),
+        match pos.reread || pos.baseline.expectations().is_empty() {
+            true => self.try_each_kind(pos, ""),
+            false => self.infer_reread(pos),
         }
     }
 
-    /// Learns what is read from a JSON-like value, whose own visitor stops the usual bait.
-    pub(super) fn infer_reread(&mut self, position: &TrialPosition) -> PlanId {
-        let mut inner = position.clone();
+    /// Infers a type that is deserialized from a JSON-like value, whose own visitor refuses `Plan::Invalid`.
+    pub(super) fn infer_reread(&mut self, pos: &TrialPosition) -> PlanId {
+        let mut inner = pos.clone();
         inner.reread = true;
         self.probe_reread(&mut inner);
-        match inner.baseline.expectations().is_empty() && position.passes(&inner.baseline) {
-            true => self.infer_text(position),
+        match inner.baseline.expectations().is_empty() && pos.passes(&inner.baseline) {
+            true => self.infer_text(pos),
             false => self.infer_buffered(&inner),
         }
     }
 
-    pub(super) fn probe_reread(&mut self, position: &mut TrialPosition) {
-        let mut result = self.run_trial(position, Plan::Scalar(Scalar::FixedFloat(INVALID_FLOAT)), 0, 0);
+    pub(super) fn probe_reread(&mut self, pos: &mut TrialPosition) {
+        let mut result = self.run_trial(pos, Plan::Scalar(Scalar::FixedFloat(INVALID_FLOAT)), 0, 0);
         if result.expectations().is_empty() {
-            result = self.run_trial(position, Plan::Scalar(Scalar::FixedBool(true)), 0, 0);
+            result = self.run_trial(pos, Plan::Scalar(Scalar::FixedBool(true)), 0, 0);
         }
         result.observed = Some(Observation::Visitor(VisitorRequest::Any, const { &DeTypeInfo::new::<()>() }));
-        position.baseline = Rc::new(result);
+        pos.baseline = Rc::new(result);
     }
 
     /// Offers each kind of value to a visitor that describes what it `expects` in its own words.
-    fn try_each_kind(&mut self, position: &TrialPosition, expects: &str) -> PlanId {
+    fn try_each_kind(&mut self, pos: &TrialPosition, expects: &str) -> PlanId {
         let lower = expects.to_lowercase();
         let mentions = |words: &[&str]| words.iter().any(|word| lower.contains(word));
         let takes_kind = |inferrer: &mut Inferrer, plan| {
-            let result = inferrer.attempt(position, plan);
+            let result = inferrer.attempt(pos, plan);
             let is_refusal = |hint: &ErrorHint| match hint {
                 ErrorHint::Other(text) => text.starts_with("invalid type: ") && text.ends_with(expects),
                 ErrorHint::Expects(text) => text.ends_with(expects),
                 _ => false,
             };
             match expects {
-                "" => {
-                    position.passes(&result)
-                        || result.hints != position.baseline.hints && !result.hints.iter().any(is_refusal)
-                }
+                "" => pos.passes(&result) || result.hints != pos.baseline.hints && !result.hints.iter().any(is_refusal),
                 _ => !result.hints.iter().any(is_refusal) && inferrer.steps_left > 0,
             }
         };
         let mut found = Vec::new();
         if takes_kind(self, Plan::Scalar(Scalar::Text(WORD))) {
-            found.push(self.infer_text(position));
+            found.push(self.infer_text(pos));
         }
         if [Sign::Unsigned, Sign::Signed]
             .into_iter()
             .any(|sign| takes_kind(self, Plan::Scalar(Scalar::Between(1, 1, sign))))
         {
-            found.push(self.infer_integer(position, IntegerWidth::Bits64));
+            found.push(self.infer_integer(pos, IntegerWidth::Bits64));
         } else if takes_kind(self, Plan::Scalar(Scalar::FixedFloat(0.5))) {
-            found.push(self.infer_float(position));
+            found.push(self.infer_float(pos));
         }
         if takes_kind(self, Plan::Scalar(Scalar::FixedBool(false))) {
-            found.push(self.infer_bool(position));
+            found.push(self.infer_bool(pos));
         }
         let has_value =
             |inferrer: &Inferrer, found: &[PlanId]| found.iter().any(|node| inferrer.nodes[*node].has_value());
         if (!has_value(self, &found) || mentions(&["map", "struct", "object", "table"]))
             && takes_kind(self, Plan::record(&[]))
         {
-            found.push(self.infer_map_or_struct(position));
+            found.push(self.infer_map_or_struct(pos));
         }
         if (!has_value(self, &found) || mentions(&["seq", "list", "array"])) && takes_kind(self, Plan::Tuple([].into()))
         {
-            found.push(self.infer_list(position, None));
+            found.push(self.infer_list(pos, None));
         }
         if !has_value(self, &found) {
             let last_resorts = [Scalar::Unit, Scalar::Bytes(16)];
-            let accepted = last_resorts.into_iter().find(|scalar| self.passes(position, Plan::Scalar(*scalar)));
+            let accepted = last_resorts.into_iter().find(|scalar| self.passes(pos, Plan::Scalar(*scalar)));
             found.extend(accepted.map(|scalar| self.add_scalar(scalar)));
         }
-        self.usable_among(position, &found)
+        self.usable_among(pos, &found)
     }
 
-    /// Learns a tag, or an enum whose variant is a word or the one key of a map.
-    fn infer_buffered_enum(&mut self, position: &TrialPosition) -> PlanId {
-        let refusal = self.attempt(position, Plan::Scalar(Scalar::Text(WORD)));
-        let names = listed_variants(position, &refusal);
+    /// Infers a tag, or an enum whose variant is a word or the one key of a map.
+    fn infer_buffered_enum(&mut self, pos: &TrialPosition) -> PlanId {
+        let refusal = self.attempt(pos, Plan::Scalar(Scalar::Text(WORD)));
+        let names = listed_variants(pos, &refusal);
         if names.is_empty() {
-            return self.unlisted_variants(position);
+            return self.unlisted_variants(pos);
         }
         let subject = InferenceKey::Buffered(names.join("\n"));
-        self.reuse_or_infer(position, subject, &mut |inferrer| {
+        self.reuse_or_infer(pos, subject, &mut |inferrer| {
             let mut variants = Vec::new();
             for name in wanted_variants(&names) {
                 let word = Plan::Scalar(Scalar::Word(name));
-                if inferrer.passes(position, word.clone()) {
+                if inferrer.passes(pos, word.clone()) {
                     variants.push(inferrer.add(word));
                     continue;
                 }
                 let entry = inferrer.entry(name, 0);
                 let with = |value| Plan::record(&[FieldPlan { value, ..entry }]);
-                let mut payload = inferrer.within(position, &with);
+                let mut payload = inferrer.within(pos, &with);
                 inferrer.probe(&mut payload);
                 if payload.is_read() {
                     let value = inferrer.infer_probed(&payload);
                     variants.push(inferrer.add(with(value)));
                 }
             }
-            inferrer.usable_among(position, &variants)
+            inferrer.usable_among(pos, &variants)
         })
     }
 
     /// An enum with `#[serde(other)]` lists nothing, but takes its variants by index.
-    fn unlisted_variants(&mut self, position: &TrialPosition) -> PlanId {
-        if !position.baseline.expectations().contains(&"variant identifier") {
-            return self.infer_text(position);
+    fn unlisted_variants(&mut self, pos: &TrialPosition) -> PlanId {
+        if !pos.baseline.expectations().contains(&"variant identifier") {
+            return self.infer_text(pos);
         }
         let index = |index| Plan::Scalar(Scalar::Between(index, index, Sign::Unsigned));
         let indices: Vec<PlanId> = (0..16).map(|at| self.add(index(at))).collect();
-        let passing: Vec<PlanId> =
-            indices.into_iter().filter(|node| self.passes(position, Plan::Same(*node))).collect();
-        if passing.is_empty() { self.infer_text(position) } else { self.one_of(&passing) }
+        let passing: Vec<PlanId> = indices.into_iter().filter(|node| self.passes(pos, Plan::Same(*node))).collect();
+        if passing.is_empty() { self.infer_text(pos) } else { self.one_of(&passing) }
     }
 }

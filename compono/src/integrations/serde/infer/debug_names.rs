@@ -1,5 +1,5 @@
-//! Reads field names from `Debug` text. A struct with `flatten` neither lists its fields nor takes them by
-//! index, so this is the only way to hear of the optional ones.
+//! Reads field names from `Debug` text. A struct with `flatten` neither lists its fields nor takes them by index, so
+//! this is the only way to find the optional ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
@@ -13,7 +13,7 @@ use crate::integrations::serde::generate::{Generation, ValueDeserializer};
 use crate::integrations::serde::plan::PlanId;
 use crate::integrations::serde::type_plan::{DebugFn, TypePlan};
 
-/// Values are shown until this many are, or they have taken this many steps.
+/// Sampling stops after this many values, or this many steps.
 const SAMPLES: u64 = 10;
 const STEPS: u64 = 500;
 const MAX_TEXT: usize = 256 << 10;
@@ -24,7 +24,7 @@ const LEVELS: usize = 4;
 #[derive(Default)]
 pub(super) struct DebugNames {
     by_owner: BTreeMap<String, BTreeSet<String>>,
-    /// The keys that each may go by.
+    /// The keys that each field may be serialized as.
     spellings: BTreeMap<String, Vec<&'static str>>,
 }
 
@@ -96,7 +96,7 @@ impl DebugNames {
         }
     }
 
-    /// The keys, beside those `tried`, that a record with these expectations may have.
+    /// The keys, other than those `tried`, that a record with these expectations may have.
     pub(super) fn names_for(&self, expectations: &[&str], tried: &[&str]) -> Vec<&'static str> {
         let owners = expectations.iter().filter_map(|text| self.by_owner.get(text.rsplit([' ', ':']).next()?));
         let mut fields: Vec<&String> = owners.flatten().collect();

@@ -1,9 +1,9 @@
-//! Gets a record to name its optional fields, by giving a key twice: only a field's key is a duplicate.
+//! Finds the names of a record's optional fields by giving a key twice: only a real field causes a "duplicate field"
+//! error, which names it.
 
-use super::Inferrer;
-use super::TrialResult;
 use super::optional_fields::PartialRecord;
 use super::scalars::listed_variants;
+use super::{Inferrer, TrialResult};
 use crate::engine::name::Name;
 use crate::integrations::serde::de_error::ErrorHint;
 use crate::integrations::serde::formats::WORD;
@@ -40,7 +40,7 @@ impl Inferrer {
         for key in keys {
             entries.extend([FieldPlan { key, value, required: true }; 2]);
         }
-        self.attempt(&record.position, Plan::record(&entries))
+        self.attempt(&record.pos, Plan::record(&entries))
     }
 
     /// A derived struct without `flatten` takes a field's index for its name.
@@ -64,7 +64,7 @@ impl Inferrer {
         names
     }
 
-    /// A field that is no option must be given a value of its kind before it can be a duplicate.
+    /// A field that is not an `Option` is reported as a duplicate only after it has accepted a value.
     fn name_of_strict(&mut self, record: &PartialRecord, key: &'static SerdeName) -> Vec<&'static str> {
         let scalars = [Scalar::Between(1, 1, Sign::Unsigned), Scalar::FixedBool(false), Scalar::Text(WORD)];
         let mut values = vec![Plan::record(&[]), Plan::Tuple([].into())];
@@ -77,7 +77,7 @@ impl Inferrer {
             if !found.is_empty() {
                 return found;
             }
-            if let Some(variant) = listed_variants(&record.position, &result).first().filter(|_| !tried_variant) {
+            if let Some(variant) = listed_variants(&record.pos, &result).first().filter(|_| !tried_variant) {
                 values.push(Plan::Scalar(Scalar::Word(variant)));
                 tried_variant = true;
             }

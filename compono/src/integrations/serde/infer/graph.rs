@@ -1,4 +1,4 @@
-//! Keeps track of which nodes have a value, and turns the learner's nodes into a model.
+//! Tracks which nodes have a value, and turns the inferred nodes into a `TypePlan`.
 
 use super::Inferrer;
 use crate::integrations::serde::plan::{NO_VALUE, Plan, PlanId, PlanNode, Rejection};
@@ -96,7 +96,7 @@ impl Inferrer {
                     (node.cycle_bit, cycle_bits) = (1 << (cycle_bits % 64), cycle_bits + 1);
                 }
             }
-            // A mark on a `Vec<Tree>` would close it sooner than the one on `Tree`, so it is a last resort.
+            // A bit on `Vec<Tree>` would end recursion sooner than one on `Tree`, so unnamed types are a last resort.
             if cycle_bits > 0 {
                 break;
             }

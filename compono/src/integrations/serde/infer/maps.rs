@@ -1,4 +1,4 @@
-//! Learns maps, and tells them from the structs that ask to be read as one.
+//! Infers maps, and tells them apart from structs that call `deserialize_map`.
 
 use std::any::TypeId;
 
@@ -13,7 +13,7 @@ use crate::integrations::serde::plan::{FieldPlan, MapPlan, Plan, PlanId};
 use crate::integrations::serde::scalar::{IntegerWidth, Scalar, Sign};
 
 impl TrialPosition {
-    /// Whether anything looked at the spy in this probed place.
+    /// Whether the probe's value was read, rather than ignored.
     pub(super) fn is_read(&self) -> bool {
         match self.baseline.observed {
             Some(Observation::Type(de_type)) => (de_type.info.id)() != TypeId::of::<IgnoredAny>(),
@@ -24,7 +24,7 @@ impl TrialPosition {
     }
 
     pub(super) fn is_read_like(&self, other: &TrialPosition) -> bool {
-        let de_type = |position: &TrialPosition| position.baseline.seen_type().map(|de_type| (de_type.info.id)());
+        let de_type = |pos: &TrialPosition| pos.baseline.seen_type().map(|de_type| (de_type.info.id)());
         de_type(self) == de_type(other) && self.baseline.expectations() == other.baseline.expectations()
     }
 }
@@ -34,70 +34,70 @@ fn with_rest(entries: &[FieldPlan], key: PlanId, value: PlanId) -> Plan {
 }
 
 impl Inferrer {
-    /// Learns a visitor of maps, whichever it stands for.
-    pub(super) fn infer_map_or_struct(&mut self, position: &TrialPosition) -> PlanId {
+    /// Infers a visitor of maps, which may build a map or a struct.
+    pub(super) fn infer_map_or_struct(&mut self, pos: &TrialPosition) -> PlanId {
         let unit = self.add_scalar(Scalar::Unit);
-        let key = self.within(position, &|key| with_rest(&[], key, unit));
+        let key = self.within(pos, &|key| with_rest(&[], key, unit));
         let asked = self.attempt(&key, Plan::Observe { skip_type: true });
         let has_fields = asked.seen_request() == Some(VisitorRequest::Identifier)
             || asked.expectations().contains(&"field identifier");
         if has_fields {
-            return self.find_required_fields(position, &[]);
+            return self.find_required_fields(pos, &[]);
         }
-        let takes_none = position.accepts(&self.attempt(position, Plan::record(&[])));
-        let record = (!takes_none).then(|| self.find_required_fields(position, &[]));
+        let takes_none = pos.accepts(&self.attempt(pos, Plan::record(&[])));
+        let record = (!takes_none).then(|| self.find_required_fields(pos, &[]));
         if let Some(record) = record.filter(|record| self.nodes[*record].has_value()) {
             return record;
         }
-        match self.infer_entries(position) {
+        match self.infer_entries(pos) {
             Some(rest) => {
                 self.add(Plan::Record { entries: [].into(), rest: Some(MapPlan { required: !takes_none, ..rest }) })
             }
-            None => record.unwrap_or_else(|| self.find_required_fields(position, &[])),
+            None => record.unwrap_or_else(|| self.find_required_fields(pos, &[])),
         }
     }
 
-    /// Learns a hidden map.
-    pub(super) fn infer_buffered_map(&mut self, position: &TrialPosition) -> PlanId {
-        let rest = self.infer_entries(position);
-        self.add_verified(position, Plan::Record { entries: [].into(), rest })
+    /// Infers a map that serde buffers.
+    pub(super) fn infer_buffered_map(&mut self, pos: &TrialPosition) -> PlanId {
+        let rest = self.infer_entries(pos);
+        self.add_verified(pos, Plan::Record { entries: [].into(), rest })
     }
 
     /// Infers a map's entries: first with keys of the type that it asks for, then with each kind of text, then numbers.
-    fn infer_entries(&mut self, position: &TrialPosition) -> Option<MapPlan> {
+    fn infer_entries(&mut self, pos: &TrialPosition) -> Option<MapPlan> {
         let unit = self.add_scalar(Scalar::Unit);
-        let key = self.within(position, &|key| with_rest(&[], key, unit));
+        let key = self.within(pos, &|key| with_rest(&[], key, unit));
         if let Some(de_type) = self.run_trial(&key, Plan::Observe { skip_type: false }, 0, 0).seen_type() {
             let key = self.infer_type(de_type);
             if !self.nodes[key].has_value() {
                 return Some(MapPlan { key, value: self.add(Plan::Unknown), required: false });
             }
-            if let Ok(rest) = self.entries_under(position, &[], key) {
+            if let Ok(rest) = self.entries_under(pos, &[], key) {
                 return Some(rest);
             }
         }
         let number = Scalar::Integer(IntegerWidth::U8, Sign::Unsigned);
         let keys: Vec<Scalar> = TEXT_FORMATS.iter().copied().map(Scalar::Text).chain([number]).collect();
-        self.entries_with_keys(position, &[], &keys)
+        self.entries_with_keys(pos, &[], &keys)
     }
 
     /// Infers the map entries that are accepted after `entries`, with the first of `keys` that works.
     pub(super) fn entries_with_keys(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         entries: &[FieldPlan],
         keys: &[Scalar],
     ) -> Option<MapPlan> {
         for scalar in keys {
             let key = self.add_scalar(*scalar);
-            let variants = match self.entries_under(position, entries, key) {
+            let variants = match self.entries_under(pos, entries, key) {
                 Ok(rest) => return Some(rest),
                 Err(variants) => variants,
             };
             if !variants.is_empty() {
                 let words: Vec<PlanId> = variants.into_iter().map(|name| self.add_scalar(Scalar::Word(name))).collect();
                 let key = self.one_of(&words);
-                return self.entries_under(position, entries, key).ok();
+                return self.entries_under(pos, entries, key).ok();
             }
             if self.steps_left == 0 {
                 break;
@@ -109,14 +109,14 @@ impl Inferrer {
     /// Infers the value under `key`. If the key is refused, the error holds the variants that were listed instead.
     fn entries_under(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         entries: &[FieldPlan],
         key: PlanId,
     ) -> Result<MapPlan, Vec<&'static str>> {
-        let mut inside = self.within(position, &|value| with_rest(entries, key, value));
+        let mut inside = self.within(pos, &|value| with_rest(entries, key, value));
         self.probe(&mut inside);
         if !inside.is_read() {
-            return Err(listed_variants(position, &inside.baseline));
+            return Err(listed_variants(pos, &inside.baseline));
         }
         let value = self.infer_probed(&inside);
         self.fits(&inside, value, 0, 0).then_some(MapPlan { key, value, required: false }).ok_or_else(Vec::new)

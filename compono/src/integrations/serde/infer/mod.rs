@@ -1,7 +1,8 @@
-//! Learns a type's plan by trial: it deserializes made-up input, and reads the requests and the errors.
+//! Infers a type's plan. A trial deserializes one made-up input, and records the requests and the errors.
 //!
-//! Nothing here sees a seed, a configuration or another type's model, and work is capped by counting steps
-//! rather than time. So a type always gets the same plan.
+//! For each position in the input, a first trial (the probe) shows what is asked for there. `infer_requested` then
+//! picks the module that tries candidates for it. Nothing here sees a seed, a configuration or another type's plan, and
+//! work is capped in steps rather than time, so a type always gets the same plan.
 
 mod buffered;
 mod debug_names;
@@ -31,31 +32,31 @@ use crate::Composer;
 use crate::engine::config::Config;
 use crate::engine::state::{Origin, State};
 
-/// The steps that trials may take for one type, apart from those of the types that it names.
+/// The steps that trials may take for one type, not counting the types of its parts.
 const STEPS_PER_TYPE: u64 = 50_000;
 const STEPS_IN_ALL: u64 = 100_000;
 const FEW_STEPS: u64 = 800;
-/// How deep the learner goes before it leaves a type to be learned when it turns up.
+/// Types nested deeper than this are inferred only when generation reaches them.
 const MAX_DEPTH: usize = 100;
-/// How many recursive types are learned a second time, with what the first time found.
+/// How many recursive types are inferred a second time, using what the first pass found.
 const MAX_SECOND_PASSES: u32 = 32;
 
-/// How many values of what a newtype holds it must accept, to be taken as checking nothing itself.
+/// A newtype that accepts this many values of its inner type is assumed to add no check of its own.
 const NEWTYPE_DRAWS: u64 = 2;
 
-/// Something that is learned once, however often it turns up.
+/// Identifies something that is inferred once, however often it occurs.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum InferenceKey {
     Type(TypeId),
     /// A visitor's value, and the name that serde gives it.
     Named(TypeId, &'static str),
-    /// A hidden type, by what its visitors expect.
+    /// A type that serde buffers, identified by what its visitors expect.
     Buffered(String),
 }
 
 struct Inferrer {
     c: Composer,
-    /// The plans found, among the nodes that trials were made of.
+    /// The nodes inferred so far, mixed with those that only served as trial input.
     nodes: Vec<PlanNode>,
     subjects: HashMap<InferenceKey, PlanId>,
     keys: HashMap<&'static str, &'static SerdeName>,
@@ -65,7 +66,7 @@ struct Inferrer {
     waiting: Vec<PlanId>,
     /// The pending nodes that were met inside themselves.
     reentered: Vec<PlanId>,
-    /// How often a search could not go on for want of a pending value, and the subjects that this cut short.
+    /// How often inference stopped at a node without a value, and the subjects that were left incomplete by it.
     stalls: u32,
     stalled: Vec<InferenceKey>,
     second_passes: u32,
@@ -77,12 +78,12 @@ struct Inferrer {
     tags: Vec<PlanId>,
     /// The records whose optional fields are still to be found.
     queued: Vec<QueuedRecord>,
-    /// The hole of the place that the nodes are set up for.
+    /// The hole that the trial nodes currently lead to.
     linked: Option<PlanId>,
     steps: u64,
-    /// The step past which each further type gets only a few.
+    /// Once `steps` passes this, each further type gets only `FEW_STEPS`.
     limit: u64,
-    /// The steps left for the type under study.
+    /// The steps left for the type being inferred.
     steps_left: u64,
     depth: usize,
     panics: bool,
@@ -135,8 +136,8 @@ impl Inferrer {
         let outer = self.steps_left;
         let node = self.infer_once(subject, &mut |inferrer| {
             inferrer.steps_left = inferrer.limit.saturating_sub(inferrer.steps).clamp(FEW_STEPS, STEPS_PER_TYPE);
-            let position = inferrer.root_position(de_type);
-            inferrer.probe_and_infer(position)
+            let pos = inferrer.root_position(de_type);
+            inferrer.probe_and_infer(pos)
         });
         self.steps_left = outer;
         node
@@ -150,7 +151,8 @@ impl Inferrer {
         Some(node)
     }
 
-    /// Learns a subject, which may turn up inside itself meanwhile.
+    /// Infers a subject and caches its node. The node is pending meanwhile, so that a recursive type can refer to
+    /// itself. If that left parts of it incomplete, they are inferred again once it has a value.
     fn infer_once(&mut self, subject: InferenceKey, infer: &mut dyn FnMut(&mut Inferrer) -> PlanId) -> PlanId {
         let node = self.add(Plan::Pending);
         self.subjects.insert(subject.clone(), node);
@@ -181,113 +183,103 @@ impl Inferrer {
         node
     }
 
-    /// Learns what goes in a place.
-    fn probe_and_infer(&mut self, mut position: TrialPosition) -> PlanId {
-        self.probe(&mut position);
-        self.infer_probed(&position)
+    /// Finds out what is asked for at a position, and infers a node for it.
+    fn probe_and_infer(&mut self, mut pos: TrialPosition) -> PlanId {
+        self.probe(&mut pos);
+        self.infer_probed(&pos)
     }
 
-    /// Learns what goes in a place that has been probed.
-    fn infer_probed(&mut self, position: &TrialPosition) -> PlanId {
-        match position.baseline.observed {
+    /// Infers a node for a position that has been probed.
+    fn infer_probed(&mut self, pos: &TrialPosition) -> PlanId {
+        match pos.baseline.observed {
             Some(Observation::Type(de_type)) => {
                 let node = self.infer_type(de_type);
-                // A record may collect values of any kind only to read them again.
-                match position.in_record && self.accepts_anything.contains(&self.resolved(node)) {
-                    true => self.infer_reread(position),
+                // A record may collect JSON-like values only to deserialize them again.
+                match pos.in_record && self.accepts_anything.contains(&self.resolved(node)) {
+                    true => self.infer_reread(pos),
                     false => node,
                 }
             }
-            Some(Observation::Visitor(request, info)) => self.infer_requested(position, request, info),
-            None if position.baseline.ok => self.add_scalar(Scalar::Unit),
-            None if position.baseline.blocked => self.add(Plan::Unknown),
-            None => self.add_rejected(Plan::Unknown, &position.baseline.message),
+            Some(Observation::Visitor(request, info)) => self.infer_requested(pos, request, info),
+            None if pos.baseline.ok => self.add_scalar(Scalar::Unit),
+            None if pos.baseline.blocked => self.add(Plan::Unknown),
+            None => self.add_rejected(Plan::Unknown, &pos.baseline.message),
         }
     }
 
-    fn infer_requested(
-        &mut self,
-        position: &TrialPosition,
-        request: VisitorRequest,
-        info: &'static DeTypeInfo,
-    ) -> PlanId {
+    fn infer_requested(&mut self, pos: &TrialPosition, request: VisitorRequest, info: &'static DeTypeInfo) -> PlanId {
         let id = (info.id)();
         let name = if let VisitorRequest::Struct(name, _) = request { name } else { "" };
         if let Some(native) = scalar::native(id, name) {
             return self.add_scalar(native);
         }
+        let named = |name| InferenceKey::Named(id, name);
         match request {
-            VisitorRequest::Any => self.infer_buffered(position),
+            VisitorRequest::Any => self.infer_buffered(pos),
             VisitorRequest::Ignored | VisitorRequest::Unit => self.add_scalar(Scalar::Unit),
-            VisitorRequest::Bool => self.infer_bool(position),
-            VisitorRequest::Integer(width) => self.infer_integer(position, width.of_value(id)),
-            VisitorRequest::Float => self.infer_float(position),
-            VisitorRequest::Char => self.infer_char(position),
-            VisitorRequest::Text => self.infer_text(position),
-            VisitorRequest::Identifier => self.infer_tag(position),
-            VisitorRequest::Bytes => self.infer_bytes(position),
-            VisitorRequest::Option => self.infer_option(position),
+            VisitorRequest::Bool => self.infer_bool(pos),
+            VisitorRequest::Integer(width) => self.infer_integer(pos, width.of_value(id)),
+            VisitorRequest::Float => self.infer_float(pos),
+            VisitorRequest::Char => self.infer_char(pos),
+            VisitorRequest::Text => self.infer_text(pos),
+            VisitorRequest::Identifier => self.infer_tag(pos),
+            VisitorRequest::Bytes => self.infer_bytes(pos),
+            VisitorRequest::Option => self.infer_option(pos),
             VisitorRequest::Newtype(name) => {
-                self.reuse_or_infer(position, InferenceKey::Named(id, name), &mut |this| {
-                    this.infer_newtype(position, name)
-                })
+                self.reuse_or_infer(pos, named(name), &mut |this| this.infer_newtype(pos, name))
             }
-            VisitorRequest::Seq => self.infer_list(position, Some(id)),
-            VisitorRequest::Tuple(len) => self.infer_tuple(position, Some(len)),
-            VisitorRequest::Map => self.infer_map_or_struct(position),
-            VisitorRequest::Struct("", fields) => self.infer_struct(position, fields),
+            VisitorRequest::Seq => self.infer_list(pos, Some(id)),
+            VisitorRequest::Tuple(len) => self.infer_tuple(pos, Some(len)),
+            VisitorRequest::Map => self.infer_map_or_struct(pos),
+            VisitorRequest::Struct("", fields) => self.infer_struct(pos, fields),
             VisitorRequest::Struct(name, fields) => {
-                self.reuse_or_infer(position, InferenceKey::Named(id, name), &mut |this| {
-                    this.infer_struct(position, fields)
-                })
+                self.reuse_or_infer(pos, named(name), &mut |this| this.infer_struct(pos, fields))
             }
             VisitorRequest::Enum(name, names) => {
-                self.reuse_or_infer(position, InferenceKey::Named(id, name), &mut |this| {
-                    this.infer_enum(position, names)
-                })
+                self.reuse_or_infer(pos, named(name), &mut |this| this.infer_enum(pos, names))
             }
         }
     }
 
-    /// What is known of `subject` if that works here too. What is around it may accept less.
+    /// Reuses the node of `subject` if it is accepted here too. The type around it may be stricter.
     fn reuse_or_infer(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         subject: InferenceKey,
         infer: &mut dyn FnMut(&mut Inferrer) -> PlanId,
     ) -> PlanId {
         match self.known_node(&subject) {
-            Some(known) if self.rejection(known).is_none() && self.fits(position, known, 1, 0) => known,
+            Some(known) if self.rejection(known).is_none() && self.fits(pos, known, 1, 0) => known,
             _ => self.infer_once(subject, infer),
         }
     }
 
-    fn infer_option(&mut self, position: &TrialPosition) -> PlanId {
-        let inside = self.within(position, &|inner| Plan::Option { inner, required: true });
+    fn infer_option(&mut self, pos: &TrialPosition) -> PlanId {
+        let inside = self.within(pos, &|inner| Plan::Option { inner, required: true });
         let inner = self.probe_and_infer(inside);
-        let required = !self.passes(position, Plan::Scalar(Scalar::Unit));
+        let required = !self.passes(pos, Plan::Scalar(Scalar::Unit));
         self.add(Plan::Option { inner, required })
     }
 
-    fn infer_newtype(&mut self, position: &TrialPosition, name: &'static str) -> PlanId {
+    fn infer_newtype(&mut self, pos: &TrialPosition, name: &'static str) -> PlanId {
         if name.ends_with("RawValue") {
             // serde_json passes raw text as a map of one entry, and does not check that it is JSON.
             let json = self.add_scalar(Scalar::Text(DIGITS));
             let record = Plan::record(&[self.entry(name, json)]);
-            if self.passes(position, record.clone()) {
+            if self.passes(pos, record.clone()) {
                 return self.add(record);
             }
         }
-        let mut wrapped = self.within(position, &Plan::Wrapper);
+        let mut wrapped = self.within(pos, &Plan::Wrapper);
         self.probe(&mut wrapped);
         if let Some(de_type) = wrapped.baseline.seen_type() {
             let inner = self.infer_type(de_type);
             let wrapper = self.add(Plan::Wrapper(inner));
-            if (0..NEWTYPE_DRAWS).all(|draw| self.fits(position, wrapper, 0, draw)) {
+            if (0..NEWTYPE_DRAWS).all(|draw| self.fits(pos, wrapper, 0, draw)) {
                 return wrapper;
             }
         }
-        let inside = self.within(position, &Plan::Newtype);
+        let inside = self.within(pos, &Plan::Newtype);
         let inner = self.probe_and_infer(inside);
         self.add(Plan::Newtype(inner))
     }
@@ -300,14 +292,14 @@ impl Inferrer {
         self.add(Plan::Scalar(scalar))
     }
 
-    /// A best guess, which no trial accepted.
+    /// Adds a best guess that no trial accepted.
     fn add_rejected(&mut self, plan: Plan, message: &str) -> PlanId {
         let rejection = Some(Box::new(Rejection { message: message.to_owned(), hidden_path: None }));
         self.nodes.push(PlanNode { rejection, ..PlanNode::new(plan, NO_VALUE) });
         self.nodes.len() - 1
     }
 
-    fn add_refused(&mut self, plan: Plan, position: &TrialPosition, result: &TrialResult) -> PlanId {
-        self.add_rejected(plan, &position.error_text(result))
+    fn add_refused(&mut self, plan: Plan, pos: &TrialPosition, result: &TrialResult) -> PlanId {
+        self.add_rejected(plan, &pos.error_text(result))
     }
 }

@@ -1,14 +1,12 @@
-//! Finds the fields that a searched record can do without, and so never reports.
+//! Finds the optional fields of the records from `required_fields`, which no error reports as missing.
 //!
-//! This comes last and outermost first, so that a model too large for the work allowed loses only options
-//! deep inside.
+//! This runs last and outermost first, so that a type too large for the step limit loses only deeply nested options.
 
 use std::collections::VecDeque;
 
-use super::Inferrer;
-use super::TrialResult;
 use super::debug_names::DebugNames;
 use super::trial::TrialPosition;
+use super::{Inferrer, TrialResult};
 use crate::integrations::serde::de_error::ErrorHint;
 use crate::integrations::serde::formats::KEY_FORMATS;
 use crate::integrations::serde::generate::VisitorRequest;
@@ -16,32 +14,32 @@ use crate::integrations::serde::plan::{FieldPlan, Plan, PlanId};
 use crate::integrations::serde::scalar::Scalar;
 use crate::integrations::serde::type_plan::DebugFn;
 
-/// The steps that all of this may take, and that one record may.
+/// The steps allowed for all records together, and for one.
 const STEPS: u64 = 14_000;
 const STEPS_PER_RECORD: u64 = 10_000;
 
 /// A record that has its required fields.
 pub(super) struct QueuedRecord {
-    pub(super) position: TrialPosition,
+    pub(super) pos: TrialPosition,
     pub(super) node: PlanId,
     pub(super) listed: &'static [&'static str],
 }
 
-/// A record under study.
+/// A record whose optional fields are being looked for.
 pub(super) struct PartialRecord {
-    pub(super) position: TrialPosition,
+    pub(super) pos: TrialPosition,
     node: PlanId,
     pub(super) required: Vec<FieldPlan>,
-    /// The outcome with those alone.
+    /// The result with only the required fields.
     pub(super) bare: TrialResult,
-    /// A value that does no harm under a key that is no field's.
+    /// A value that causes no error under a key that is not a field.
     pub(super) filler: PlanId,
     /// The names that have been tried on it.
     tried: Vec<&'static str>,
 }
 
 impl PartialRecord {
-    /// Whether the variant that accepted the bare record has now stumbled. The others fail once either way.
+    /// Whether the added keys caused a new error. An untagged enum's other variants fail once either way.
     pub(super) fn reacts(&self, result: &TrialResult) -> bool {
         result.hints.len() > self.bare.hints.len() || !self.ends_as_before(result)
     }
@@ -73,7 +71,7 @@ impl Inferrer {
             for record in &mut flattened {
                 if self.steps < limit {
                     self.steps_left = STEPS_PER_RECORD.min(limit - self.steps);
-                    let names = debug_names.names_for(&record.position.baseline.expectations(), &record.tried);
+                    let names = debug_names.names_for(&record.pos.baseline.expectations(), &record.tried);
                     record.tried.extend(&names);
                     let fields = self.fields_among(record, &names);
                     self.add_fields(record, &fields);
@@ -86,23 +84,22 @@ impl Inferrer {
     }
 
     /// Adds the fields that a record lists, or takes by index. Returns it if it may have more.
-    fn add_declared_fields(&mut self, QueuedRecord { position, node, listed }: QueuedRecord) -> Option<PartialRecord> {
+    fn add_declared_fields(&mut self, QueuedRecord { pos, node, listed }: QueuedRecord) -> Option<PartialRecord> {
         let Plan::Record { entries, .. } = &self.nodes[node].plan else { return None };
         let required = entries.to_vec();
-        let (bare, filler) = (self.attempt(&position, Plan::Same(node)), self.add_scalar(Scalar::Unit));
+        let (bare, filler) = (self.attempt(&pos, Plan::Same(node)), self.add_scalar(Scalar::Unit));
         let tried = required.iter().map(|entry| entry.key.text).collect();
-        let mut record = PartialRecord { position, node, required, bare, filler, tried };
+        let mut record = PartialRecord { pos, node, required, bare, filler, tried };
         let names = if listed.is_empty() { self.names_by_index(&record) } else { listed.to_vec() };
         self.add_fields(&record, &names);
         if !listed.is_empty() {
             return None;
         }
         // Indices also reach a struct that is flattened into the record.
-        let is_map = record.position.baseline.seen_request() == Some(VisitorRequest::Map);
+        let is_map = record.pos.baseline.seen_request() == Some(VisitorRequest::Map);
         record.tried.extend(&names);
         if (names.is_empty() || is_map)
-            && let Some(found) =
-                self.entries_with_keys(&record.position, &record.required, &KEY_FORMATS.map(Scalar::Text))
+            && let Some(found) = self.entries_with_keys(&record.pos, &record.required, &KEY_FORMATS.map(Scalar::Text))
         {
             if self.nodes[found.value].has_value() {
                 record.filler = found.value;
@@ -122,7 +119,7 @@ impl Inferrer {
                 continue;
             }
             let key = self.key(name);
-            let mut field = self.field_position(&record.position, &record.required, key);
+            let mut field = self.field_position(&record.pos, &record.required, key);
             self.probe(&mut field);
             if field.is_read() && record.reacts(&field.baseline) {
                 let value = self.infer_probed(&field);
@@ -136,8 +133,7 @@ impl Inferrer {
         let accepts = |inferrer: &mut Inferrer, entries: &[FieldPlan]| {
             let given =
                 entries.iter().map(|entry| FieldPlan { required: inferrer.nodes[entry.value].has_value(), ..*entry });
-            let result =
-                inferrer.run_trial(&record.position, Plan::Record { entries: given.collect(), rest: None }, 0, 0);
+            let result = inferrer.run_trial(&record.pos, Plan::Record { entries: given.collect(), rest: None }, 0, 0);
             result.blocked || record.ends_as_before(&result)
         };
         if !accepts(self, &entries) {

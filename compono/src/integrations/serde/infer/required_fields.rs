@@ -1,13 +1,11 @@
-//! Finds the required fields of a record that does not list them, by giving each that it reports missing.
-//!
-//! An untagged enum reports one for each of its variants, so the search branches.
+//! Finds the required fields of a record that does not list them, by adding each that it reports missing. An untagged
+//! enum reports one for each of its variants, so the search branches.
 
-use super::TrialResult;
 use super::optional_fields::QueuedRecord;
 use super::scalars::error_words;
 use super::trial::TrialPosition;
 use super::validation::replaced;
-use super::{Inferrer, unique};
+use super::{Inferrer, TrialResult, unique};
 use crate::integrations::serde::de_error::{ErrorHint, leak_word};
 use crate::integrations::serde::generate::VisitorRequest;
 use crate::integrations::serde::plan::{FieldPlan, Plan, PlanId, Rejection, snake_case};
@@ -18,7 +16,7 @@ const COMMON_KEYS: [&str; 12] =
     ["type", "kind", "value", "data", "id", "name", "result", "error", "ok", "text", "url", "content"];
 
 struct FieldSearch<'a> {
-    position: &'a TrialPosition,
+    pos: &'a TrialPosition,
     listed: &'static [&'static str],
     found: Vec<PlanId>,
     /// The sets of fields tried: their names, and the nodes of their tags.
@@ -32,10 +30,10 @@ fn missing(hints: &[&ErrorHint]) -> Vec<&'static str> {
 
 impl Inferrer {
     /// `listed` are the fields that the record is known to have, if it says.
-    pub(super) fn find_required_fields(&mut self, position: &TrialPosition, listed: &'static [&'static str]) -> PlanId {
-        let mut search = FieldSearch { position, listed, found: Vec::new(), visited: Vec::new(), dead_end: None };
-        let empty = self.attempt(position, Plan::record(&[]));
-        self.extend_record(&mut search, &[], &[], &empty, &position.baseline);
+    pub(super) fn find_required_fields(&mut self, pos: &TrialPosition, listed: &'static [&'static str]) -> PlanId {
+        let mut search = FieldSearch { pos, listed, found: Vec::new(), visited: Vec::new(), dead_end: None };
+        let empty = self.attempt(pos, Plan::record(&[]));
+        self.extend_record(&mut search, &[], &[], &empty, &pos.baseline);
         match (search.found.is_empty(), search.dead_end) {
             (false, _) => {
                 let node = self.one_of(&search.found);
@@ -43,22 +41,19 @@ impl Inferrer {
                 node
             }
             (true, Some(dead_end)) => dead_end,
-            (true, None) => self.add_refused(Plan::record(&[]), position, &empty),
+            (true, None) => self.add_refused(Plan::record(&[]), pos, &empty),
         }
     }
 
-    /// Learns a hidden struct that may be std's `Duration`, whose default is under a second.
-    pub(super) fn infer_duration(&mut self, position: &TrialPosition) -> PlanId {
+    /// Infers a buffered struct that may be std's `Duration`, whose default is under a second.
+    pub(super) fn infer_duration(&mut self, pos: &TrialPosition) -> PlanId {
         let (secs, nanos) = (self.add_scalar(Scalar::Between(0, 0, Sign::Unsigned)), self.add_scalar(Scalar::Nanos));
         let plan = Plan::record(&[self.entry("secs", secs), self.entry("nanos", nanos)]);
-        if position.accepts(&self.attempt(position, plan.clone())) {
-            self.add(plan)
-        } else {
-            self.find_required_fields(position, &[])
-        }
+        if pos.accepts(&self.attempt(pos, plan.clone())) { self.add(plan) } else { self.find_required_fields(pos, &[]) }
     }
 
-    /// Goes on from `entries`, whose last one turned `before` into `outcome`.
+    /// Adds the fields that are still missing. `result` is the trial of `entries`, and `before` the trial without the
+    /// last of them.
     fn extend_record(
         &mut self,
         search: &mut FieldSearch<'_>,
@@ -67,46 +62,45 @@ impl Inferrer {
         result: &TrialResult,
         before: &TrialResult,
     ) {
-        let position = search.position;
-        let mut is_complete = position.accepts(result);
+        let pos = search.pos;
+        let mut is_complete = pos.accepts(result);
         let mut names = missing(&result.since(before));
         let is_guessing = names.is_empty() && !is_complete;
         if is_guessing {
             let plan = Plan::record(entries);
-            is_complete = (1..8).any(|draw| position.accepts(&self.attempt_with(position, plan.clone(), 0, draw)));
-            if !is_complete && let Some(entries) = self.with_one_stricter(position, entries) {
+            is_complete = (1..8).any(|draw| pos.accepts(&self.attempt_with(pos, plan.clone(), 0, draw)));
+            if !is_complete && let Some(entries) = self.with_one_stricter(pos, entries) {
                 return self.add_complete(search, &entries);
             }
             if !is_complete {
-                names = guesses(search.listed, &position.error_text(result));
+                names = guesses(search.listed, &pos.error_text(result));
             }
         }
-        // A catch-all map reads any key, which makes none of them a field.
-        let catch_all =
-            if is_guessing && !is_complete { self.probe_field(position, entries, "?", result) } else { None };
+        // A flattened map reads any key. A guess that is read in the same way as `?` is therefore no field.
+        let catch_all = if is_guessing && !is_complete { self.probe_field(pos, entries, "?", result) } else { None };
         let mut branches = Vec::new();
         for name in names {
             let is_given = entries.iter().any(|entry| entry.key.text == name);
             let field =
-                if is_given || self.steps_left == 0 { None } else { self.probe_field(position, entries, name, result) };
+                if is_given || self.steps_left == 0 { None } else { self.probe_field(pos, entries, name, result) };
             match field {
                 Some(field) if catch_all.as_ref().is_some_and(|other| other.is_read_like(&field)) => {}
                 Some(field) => branches.push((name, field)),
-                // It is the record around this one that misses it, and so has accepted this one.
-                None => is_complete |= !is_guessing && position.in_record && self.steps_left > 0,
+                // The field is missing from the enclosing record, which has therefore accepted this one.
+                None => is_complete |= !is_guessing && pos.in_record && self.steps_left > 0,
             }
         }
         if is_complete {
             self.add_complete(search, entries);
         } else if search.dead_end.is_none() && branches.is_empty() {
-            search.dead_end = Some(self.add_refused(Plan::record(entries), position, result));
+            search.dead_end = Some(self.add_refused(Plan::record(entries), pos, result));
         }
         for (name, field) in branches {
-            // An option that is missed when absent is mostly missed when `None`, too.
+            // If `None` gives the same errors as leaving the field out, the option must be `Some`.
             let value = self.infer_probed(&field);
             let filled = self.always_some(value).filter(|_| {
                 let with_none = [entries, &[self.entry(name, value)]].concat();
-                self.attempt(position, Plan::record(&with_none)).hints == result.hints
+                self.attempt(pos, Plan::record(&with_none)).hints == result.hints
             });
             let value = filled.unwrap_or(value);
             let entries = [entries, &[self.entry(name, value)]].concat();
@@ -121,13 +115,13 @@ impl Inferrer {
                 }
                 continue;
             }
-            let groups = self.group_by_tag(position, &field, entries);
+            let groups = self.group_by_tag(pos, &field, entries);
             let is_split = groups.len() > 1;
             for (entries, next) in groups {
                 let tags = [tags, &[if is_split { entries[entries.len() - 1].value } else { 0 }]].concat();
                 let mut state: Vec<_> = entries.iter().map(|entry| entry.key.text).zip(tags.iter().copied()).collect();
                 state.sort_unstable();
-                let is_progress = !is_guessing || position.accepts(&next) || next.hints != result.hints;
+                let is_progress = !is_guessing || pos.accepts(&next) || next.hints != result.hints;
                 if is_progress && !search.visited.contains(&state) {
                     search.visited.push(state);
                     self.extend_record(search, &entries, &tags, &next, result);
@@ -138,29 +132,29 @@ impl Inferrer {
 
     fn add_complete(&mut self, search: &mut FieldSearch<'_>, entries: &[FieldPlan]) {
         let node = self.add(Plan::record(entries));
-        self.queued.push(QueuedRecord { position: search.position.clone(), node, listed: search.listed });
+        self.queued.push(QueuedRecord { pos: search.pos.clone(), node, listed: search.listed });
         search.found.push(node);
     }
 
-    /// The probed place of a field, unless the record pays it no heed.
+    /// The probed position of a field, or `None` if the record ignores that key.
     fn probe_field(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         others: &[FieldPlan],
         name: &'static str,
         without: &TrialResult,
     ) -> Option<TrialPosition> {
         let key = self.key(name);
-        let mut field = self.field_position(position, others, key);
+        let mut field = self.field_position(pos, others, key);
         self.probe(&mut field);
         let is_found = without.since(&field.baseline).contains(&&ErrorHint::Missing(name));
         (is_found || field.is_read()).then_some(field)
     }
 
-    /// Splits the last field's alternatives by what the record wants next, as it does by a tag.
+    /// Groups the last field's alternatives by which fields the record asks for next, as an enum's tag decides.
     fn group_by_tag(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         field: &TrialPosition,
         entries: Vec<FieldPlan>,
     ) -> Vec<(Vec<FieldPlan>, TrialResult)> {
@@ -169,11 +163,11 @@ impl Inferrer {
         let mut trials: Vec<(PlanId, TrialResult)> = Vec::new();
         for alternative in self.alternatives(entries[last].value) {
             if self.nodes[alternative].has_value() {
-                trials.push((alternative, self.attempt(position, Plan::record(&with(alternative)))));
+                trials.push((alternative, self.attempt(pos, Plan::record(&with(alternative)))));
             }
         }
         let wants = |result: &TrialResult| {
-            let (accepts, missing) = (position.accepts(result), missing(&result.since(&position.baseline)));
+            let (accepts, missing) = (pos.accepts(result), missing(&result.since(&pos.baseline)));
             (accepts, (!accepts && missing.is_empty()).then(|| result.message.clone()), missing)
         };
         let is_tag = self.tags.contains(&self.resolved(entries[last].value))
@@ -184,7 +178,8 @@ impl Inferrer {
         }
         let mut groups: Vec<(Vec<PlanId>, TrialResult)> = Vec::new();
         for (alternative, result) in trials {
-            let is_word = is_tag || self.is_constant(alternative);
+            let is_word =
+                is_tag || matches!(self.nodes[self.resolved(alternative)].plan, Plan::Scalar(_) | Plan::Variant { .. });
             match groups.iter_mut().find(|group| !is_word && wants(&group.1) == wants(&result)) {
                 Some(group) => group.0.push(alternative),
                 None => groups.push((vec![alternative], result)),
@@ -193,11 +188,7 @@ impl Inferrer {
         groups.into_iter().map(|(alternatives, result)| (with(self.one_of(&alternatives)), result)).collect()
     }
 
-    fn is_constant(&self, node: PlanId) -> bool {
-        matches!(self.nodes[self.resolved(node)].plan, Plan::Scalar(_) | Plan::Variant { .. })
-    }
-
-    /// A record whose last field has no value, with the way to the leaf that is to blame.
+    /// Adds a rejected record whose last field has no value, with the path to the value that was refused.
     fn dead_end(&mut self, entries: &[FieldPlan]) -> PlanId {
         let last = &entries[entries.len() - 1];
         let (mut path, mut node) = (vec![last.key.name.text], last.value);

@@ -1,8 +1,7 @@
-//! Finds the text, numbers and bytes that a leaf accepts. The default comes first, and mostly does.
+//! Infers which text, numbers and bytes are accepted. The default value is tried first, and usually is.
 
-use super::TrialResult;
 use super::trial::{SAMPLE_NAME, TrialPosition};
-use super::{Inferrer, unique};
+use super::{Inferrer, TrialResult, unique};
 use crate::integrations::serde::de_error::{ErrorHint, leak_word};
 use crate::integrations::serde::formats::{COMMON_WORDS, TEXT_FORMATS, URL, WORD};
 use crate::integrations::serde::plan::{Plan, PlanId};
@@ -54,9 +53,9 @@ pub(super) fn error_words(message: &str) -> Vec<&str> {
 }
 
 /// The variants that visitors listed on refusing a word.
-pub(super) fn listed_variants(position: &TrialPosition, result: &TrialResult) -> Vec<&'static str> {
+pub(super) fn listed_variants(pos: &TrialPosition, result: &TrialResult) -> Vec<&'static str> {
     let mut names = Vec::new();
-    for hint in result.since(&position.baseline) {
+    for hint in result.since(&pos.baseline) {
         if let ErrorHint::Variants(listed) = hint {
             let new: Vec<_> = listed.iter().filter(|name| !names.contains(*name)).collect();
             names.extend(new);
@@ -66,20 +65,16 @@ pub(super) fn listed_variants(position: &TrialPosition, result: &TrialResult) ->
 }
 
 impl Inferrer {
-    fn passing_draws(&mut self, position: &TrialPosition, scalar: Scalar) -> u64 {
-        let passes = |draw: &u64| position.passes(&self.attempt_with(position, Plan::Scalar(scalar), 0, *draw));
+    fn passing_draws(&mut self, pos: &TrialPosition, scalar: Scalar) -> u64 {
+        let passes = |draw: &u64| pos.passes(&self.attempt_with(pos, Plan::Scalar(scalar), 0, *draw));
         (0..DRAWS).take_while(passes).count() as u64
     }
 
     /// The first candidate that always passes, or else the first that sometimes does.
-    fn first_passing(
-        &mut self,
-        position: &TrialPosition,
-        candidates: impl IntoIterator<Item = Scalar>,
-    ) -> Option<PlanId> {
+    fn first_passing(&mut self, pos: &TrialPosition, candidates: impl IntoIterator<Item = Scalar>) -> Option<PlanId> {
         let mut sometimes = None;
         for scalar in candidates {
-            match self.passing_draws(position, scalar) {
+            match self.passing_draws(pos, scalar) {
                 DRAWS => return Some(self.add_scalar(scalar)),
                 0 => {}
                 _ => sometimes = sometimes.or(Some(scalar)),
@@ -89,86 +84,85 @@ impl Inferrer {
     }
 
     /// Each of the constants that passes.
-    fn all_passing(&mut self, position: &TrialPosition, constants: impl IntoIterator<Item = Scalar>) -> Option<PlanId> {
+    fn all_passing(&mut self, pos: &TrialPosition, constants: impl IntoIterator<Item = Scalar>) -> Option<PlanId> {
         let mut passing = Vec::new();
         for scalar in constants {
-            if self.passes(position, Plan::Scalar(scalar)) {
+            if self.passes(pos, Plan::Scalar(scalar)) {
                 passing.push(self.add_scalar(scalar));
             }
         }
         (!passing.is_empty()).then(|| self.one_of(&passing))
     }
 
-    fn or_refused(&mut self, found: Option<PlanId>, position: &TrialPosition, default: Scalar) -> PlanId {
+    fn or_refused(&mut self, found: Option<PlanId>, pos: &TrialPosition, default: Scalar) -> PlanId {
         found.unwrap_or_else(|| {
-            let result = self.run_trial(position, Plan::Scalar(default), 0, 0);
-            self.add_refused(Plan::Scalar(default), position, &result)
+            let result = self.run_trial(pos, Plan::Scalar(default), 0, 0);
+            self.add_refused(Plan::Scalar(default), pos, &result)
         })
     }
 
-    pub(super) fn infer_bool(&mut self, position: &TrialPosition) -> PlanId {
-        let passing = [true, false].map(|truth| self.passes(position, Plan::Scalar(Scalar::FixedBool(truth))));
+    pub(super) fn infer_bool(&mut self, pos: &TrialPosition) -> PlanId {
+        let passing = [true, false].map(|truth| self.passes(pos, Plan::Scalar(Scalar::FixedBool(truth))));
         let found = match passing {
             [true, true] => Some(self.add_scalar(Scalar::Bool)),
             [false, false] => None,
             [only, _] => Some(self.add_scalar(Scalar::FixedBool(only))),
         };
-        self.or_refused(found, position, Scalar::Bool)
+        self.or_refused(found, pos, Scalar::Bool)
     }
 
-    pub(super) fn infer_char(&mut self, position: &TrialPosition) -> PlanId {
-        self.first_passing(position, [Scalar::Char]).unwrap_or_else(|| self.infer_text(position))
+    pub(super) fn infer_char(&mut self, pos: &TrialPosition) -> PlanId {
+        self.first_passing(pos, [Scalar::Char]).unwrap_or_else(|| self.infer_text(pos))
     }
 
-    pub(super) fn infer_float(&mut self, position: &TrialPosition) -> PlanId {
+    pub(super) fn infer_float(&mut self, pos: &TrialPosition) -> PlanId {
         let found = self
-            .first_passing(position, [Scalar::Float, Scalar::Fraction])
-            .or_else(|| self.all_passing(position, [1.0, 0.0, 10.0, 1e6, 1.6e9, -1.0].map(Scalar::FixedFloat)));
-        self.or_refused(found, position, Scalar::Float)
+            .first_passing(pos, [Scalar::Float, Scalar::Fraction])
+            .or_else(|| self.all_passing(pos, [1.0, 0.0, 10.0, 1e6, 1.6e9, -1.0].map(Scalar::FixedFloat)));
+        self.or_refused(found, pos, Scalar::Float)
     }
 
-    pub(super) fn infer_bytes(&mut self, position: &TrialPosition) -> PlanId {
-        self.first_passing(position, BYTE_LENGTHS.map(Scalar::Bytes)).unwrap_or_else(|| self.infer_text(position))
+    pub(super) fn infer_bytes(&mut self, pos: &TrialPosition) -> PlanId {
+        self.first_passing(pos, BYTE_LENGTHS.map(Scalar::Bytes)).unwrap_or_else(|| self.infer_text(pos))
     }
 
-    pub(super) fn infer_text(&mut self, position: &TrialPosition) -> PlanId {
-        let first = self.attempt(position, Plan::Scalar(Scalar::Text(WORD)));
-        if position.passes(&first) {
+    pub(super) fn infer_text(&mut self, pos: &TrialPosition) -> PlanId {
+        let first = self.attempt(pos, Plan::Scalar(Scalar::Text(WORD)));
+        if pos.passes(&first) {
             // A URI reference takes a word too, as a relative path.
-            let mut takes = |word| self.passes(position, Plan::Scalar(Scalar::Word(word)));
+            let mut takes = |word| self.passes(pos, Plan::Scalar(Scalar::Word(word)));
             let is_uri = !takes("https://example.com/%zz") && takes("https://example.com/%20");
             return self.add_scalar(Scalar::Text(if is_uri { URL } else { WORD }));
         }
-        let error_text = position.error_text(&first);
-        let variants = listed_variants(position, &first);
+        let error_text = pos.error_text(&first);
+        let variants = listed_variants(pos, &first);
         let text = if error_text.ends_with("a borrowed string") { Scalar::BorrowedText } else { Scalar::Text };
         let found = self
-            .all_passing(position, variants.into_iter().map(Scalar::Word))
-            .or_else(|| self.first_passing(position, TEXT_FORMATS.iter().map(|format| text(*format))))
-            .or_else(|| self.hinted_text(position, &error_text))
-            .or_else(|| self.all_passing(position, COMMON_WORDS.iter().map(|word| Scalar::Word(word))));
-        self.or_refused(found, position, text(WORD))
+            .all_passing(pos, variants.into_iter().map(Scalar::Word))
+            .or_else(|| self.first_passing(pos, TEXT_FORMATS.iter().map(|format| text(*format))))
+            .or_else(|| self.hinted_text(pos, &error_text))
+            .or_else(|| self.all_passing(pos, COMMON_WORDS.iter().map(|word| Scalar::Word(word))));
+        self.or_refused(found, pos, text(WORD))
     }
 
-    /// Takes each word of an error as a prefix, a suffix, or the whole text.
-    fn hinted_text(&mut self, position: &TrialPosition, error_text: &str) -> Option<PlanId> {
+    /// Tries each word of an error as a prefix, a suffix, or the whole text.
+    fn hinted_text(&mut self, pos: &TrialPosition, error_text: &str) -> Option<PlanId> {
         let hints: Vec<&'static str> = error_words(error_text).into_iter().map(leak_word).collect();
         let affixed = hints.iter().flat_map(|hint| [Scalar::Affixed(hint, ""), Scalar::Affixed("", hint)]);
-        self.first_passing(position, affixed)
-            .or_else(|| self.all_passing(position, hints.iter().map(|hint| Scalar::Word(hint))))
+        self.first_passing(pos, affixed).or_else(|| self.all_passing(pos, hints.iter().map(|hint| Scalar::Word(hint))))
     }
 
-    pub(super) fn infer_integer(&mut self, position: &TrialPosition, width: IntegerWidth) -> PlanId {
+    pub(super) fn infer_integer(&mut self, pos: &TrialPosition, width: IntegerWidth) -> PlanId {
         let most = width.most() as i64;
         // A visitor may implement only the method that JSON would call, or only one that it would not.
         let mut refusal = TrialResult::default();
         let sign = [Sign::Asked, Sign::Unsigned, Sign::Signed].into_iter().find(|sign| {
-            refusal = self.attempt(position, Plan::Scalar(Scalar::Between(most, most, *sign)));
-            position.passes(&refusal) || !position.error_text(&refusal).starts_with("invalid type: integer")
+            refusal = self.attempt(pos, Plan::Scalar(Scalar::Between(most, most, *sign)));
+            pos.passes(&refusal) || !pos.error_text(&refusal).starts_with("invalid type: integer")
         });
         let sign = sign.unwrap_or(Sign::Asked);
-        let mut takes = |number| self.passes(position, Plan::Scalar(Scalar::Between(number, number, sign)));
-        if position.passes(&refusal) && takes(1) && takes(most / 2) {
+        let mut takes = |number| self.passes(pos, Plan::Scalar(Scalar::Between(number, number, sign)));
+        if pos.passes(&refusal) && takes(1) && takes(most / 2) {
             return self.add_scalar(Scalar::Integer(width, sign));
         }
 
@@ -178,7 +172,7 @@ impl Inferrer {
             taken.extend(takes(next).then_some(next));
             next += 1;
         }
-        let error_text = position.error_text(&refusal);
+        let error_text = pos.error_text(&refusal);
         let hinted = error_text.split(|c: char| !c.is_ascii_digit() && c != '-').filter_map(|word| word.parse().ok());
         for number in hinted.take(256).chain(ROUND_NUMBERS.iter().copied()) {
             if !(0..next).contains(&number) && !taken.contains(&number) && takes(number) {
@@ -193,11 +187,11 @@ impl Inferrer {
         let nodes: Vec<PlanId> =
             ranges.iter().map(|range| self.add_scalar(Scalar::Between(range.0, range.1, sign))).collect();
         let found = (!nodes.is_empty()).then(|| self.one_of(&nodes));
-        self.or_refused(found, position, Scalar::Integer(width, sign))
+        self.or_refused(found, pos, Scalar::Integer(width, sign))
     }
 }
 
-/// A range of positive numbers, if those taken look like samples of one rather than an enum's values.
+/// A range of positive numbers, if the accepted ones look like samples of a range rather than an enum's values.
 fn span(taken: &[i64], takes: &mut dyn FnMut(i64) -> bool) -> Option<(i64, i64)> {
     let least = *taken.iter().find(|number| **number > 0)?;
     let most = *taken.iter().rfind(|number| **number <= least.saturating_mul(100).max(10_000))?;

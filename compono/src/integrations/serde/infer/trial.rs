@@ -1,5 +1,5 @@
-//! Trials. A visitor is used up by one call, so each trial starts from the nearest type that can be
-//! deserialized again, with an input that leads to the place under study.
+//! Runs trials and judges their results. One call consumes a visitor, so each trial starts again from the nearest
+//! `DeType`, with an input that leads down to the position being inferred.
 
 use std::rc::Rc;
 
@@ -13,35 +13,35 @@ use crate::integrations::serde::generate::{
 };
 use crate::integrations::serde::plan::{FieldPlan, Plan, PlanId, PlanNode, SerdeName};
 
-/// As long as a string's prefix gets, so that a limit on length is met while learning.
+/// The field name in trials. It is as long as a default string's prefix gets, so that trials hit any length limit.
 pub(super) const SAMPLE_NAME: &Name = &Name::new("sample_field");
-/// What a trial costs, in steps, before its first and for each error.
+/// The steps charged on top of a trial's values: once, for each error, and for a panic.
 const STEPS_PER_TRIAL: u64 = 4;
 const STEPS_PER_HINT: u64 = 1;
 const STEPS_PER_PANIC: u64 = 100;
 
-/// A hole in an input.
+/// A position in a type's input. Its hole is the node that each trial replaces with a candidate plan.
 #[derive(Clone)]
 pub(super) struct TrialPosition {
     de_type: &'static DeType,
-    /// Each hole further out, with the node in it that leads on.
-    links: Vec<(PlanId, PlanId)>,
+    /// Each enclosing hole, outermost first, with the node to put in it to reach this position.
+    pub(super) links: Vec<(PlanId, PlanId)>,
     hole: PlanId,
-    /// A hole further out, and a record for it that gives the field twice. A struct complains of that only
-    /// once it has accepted the first, whatever else is missing.
+    /// An enclosing hole, and a record for it that gives this field twice. A struct reports the duplicate only after
+    /// accepting the first value, which proves acceptance even while other fields are missing.
     duplicate: Option<(PlanId, PlanId)>,
     pub(super) in_record: bool,
     pub(super) in_tuple: bool,
-    /// The input is first read into a JSON-like value, and then from there.
+    /// The input is deserialized into a JSON-like value first, and the real type from that.
     pub(super) reread: bool,
-    /// The field that a struct's own check complains of. Its complaining of another is progress.
+    /// The field that the struct's validation error names. An error about another field means that this one passed.
     pub(super) blamed: Option<&'static str>,
-    /// The outcome with a spy in the hole.
+    /// The probe's result, which later trials are compared with.
     pub(super) baseline: Rc<TrialResult>,
 }
 
 impl TrialResult {
-    /// The clues that `before` does not have, or has fewer of.
+    /// The hints that `before` does not have, or has fewer of.
     pub(super) fn since<'a>(&'a self, before: &TrialResult) -> Vec<&'a ErrorHint> {
         let mut old: Vec<&ErrorHint> = before.hints.iter().collect();
         let mut new = Vec::new();
@@ -54,7 +54,7 @@ impl TrialResult {
         new
     }
 
-    /// What the visitors that refused bait expect.
+    /// What the visitors that refused the invalid value expect.
     pub(super) fn expectations(&self) -> Vec<&str> {
         unique(
             self.hints.iter().filter_map(|hint| if let ErrorHint::Expects(what) = hint { Some(&**what) } else { None }),
@@ -78,14 +78,10 @@ pub(super) fn mentions(message: &str, name: &str) -> bool {
 }
 
 impl TrialPosition {
-    pub(super) fn depth(&self) -> usize {
-        self.links.len()
-    }
-
-    /// Whether what was in the hole is known to have been accepted.
+    /// Whether the result proves that the candidate was accepted.
     pub(super) fn accepts(&self, result: &TrialResult) -> bool {
         let baseline = &*self.baseline;
-        // Where even bait is let through, a value that is accepted draws fewer complaints.
+        // If even the invalid value succeeds, a value that is really accepted causes fewer errors.
         let is_better =
             || !baseline.ok || result.hints.len() < baseline.hints.len() || baseline.expectations().is_empty();
         result.ok && is_better()
@@ -93,7 +89,7 @@ impl TrialPosition {
                 && result.since(baseline).iter().any(|hint| matches!(hint, ErrorHint::Duplicate(_)))
     }
 
-    /// As `accepts`, for a value that is complete in itself, so that what is found wanting comes after it.
+    /// Like `accepts`, but an error about a later field or item also counts. For candidates that lack no parts.
     pub(super) fn passes(&self, result: &TrialResult) -> bool {
         let went_on = |hint: &&ErrorHint| match hint {
             ErrorHint::Missing(_) => self.in_record,
@@ -107,7 +103,7 @@ impl TrialPosition {
             || (self.in_record || self.in_tuple) && result.since(&self.baseline).iter().any(went_on)
     }
 
-    /// The error about what was in the hole, even if an untagged enum swallowed it.
+    /// The error about the candidate, even if an untagged enum discarded it.
     pub(super) fn error_text(&self, result: &TrialResult) -> String {
         let mut texts = result.since(&self.baseline).into_iter().filter_map(|hint| match hint {
             ErrorHint::Other(text) => Some(text),
@@ -140,18 +136,18 @@ impl Inferrer {
         }
     }
 
-    /// The place inside what `around` builds.
-    pub(super) fn within(&mut self, position: &TrialPosition, around: &dyn Fn(PlanId) -> Plan) -> TrialPosition {
-        let mut inside = position.clone();
+    /// The position of the child of the plan that `around` builds.
+    pub(super) fn within(&mut self, pos: &TrialPosition, around: &dyn Fn(PlanId) -> Plan) -> TrialPosition {
+        let mut inside = pos.clone();
         inside.hole = self.add_trial_node(Plan::Invalid);
-        inside.links.push((position.hole, self.add_trial_node(around(inside.hole))));
+        inside.links.push((pos.hole, self.add_trial_node(around(inside.hole))));
         inside
     }
 
-    /// The place of a field that comes after `others`.
+    /// The position of a field that comes after `others`.
     pub(super) fn field_position(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         others: &[FieldPlan],
         key: &'static SerdeName,
     ) -> TrialPosition {
@@ -159,8 +155,8 @@ impl Inferrer {
             let entry = FieldPlan { key, value, required: true };
             Plan::Record { entries: [others, &[entry, entry][..times]].concat().into(), rest: None }
         };
-        let mut field = self.within(position, &|value| record(value, 1));
-        field.duplicate = Some((position.hole, self.add_trial_node(record(field.hole, 2))));
+        let mut field = self.within(pos, &|value| record(value, 1));
+        field.duplicate = Some((pos.hole, self.add_trial_node(record(field.hole, 2))));
         (field.in_record, field.in_tuple) = (true, false);
         field
     }
@@ -169,22 +165,22 @@ impl Inferrer {
         FieldPlan { key: self.key(name), value, required: true }
     }
 
-    /// Finds out what is asked of a place, and keeps that as its baseline.
-    pub(super) fn probe(&mut self, position: &mut TrialPosition) {
-        match position.reread {
-            true => self.probe_reread(position),
-            false => position.baseline = Rc::new(self.run_trial(position, Plan::Observe { skip_type: false }, 0, 0)),
+    /// Finds out what is asked for at a position, and keeps the result as its baseline.
+    pub(super) fn probe(&mut self, pos: &mut TrialPosition) {
+        match pos.reread {
+            true => self.probe_reread(pos),
+            false => pos.baseline = Rc::new(self.run_trial(pos, Plan::Observe { skip_type: false }, 0, 0)),
         }
     }
 
     /// Tries the smallest value of `plan`.
-    pub(super) fn attempt(&mut self, position: &TrialPosition, plan: Plan) -> TrialResult {
-        self.attempt_with(position, plan, 0, 0)
+    pub(super) fn attempt(&mut self, pos: &TrialPosition, plan: Plan) -> TrialResult {
+        self.attempt_with(pos, plan, 0, 0)
     }
 
     pub(super) fn attempt_with(
         &mut self,
-        position: &TrialPosition,
+        pos: &TrialPosition,
         plan: Plan,
         optional_depth: u8,
         draw: u64,
@@ -195,40 +191,35 @@ impl Inferrer {
                 ..TrialResult::default()
             };
         }
-        self.run_trial(position, plan, optional_depth, draw)
+        self.run_trial(pos, plan, optional_depth, draw)
     }
 
-    pub(super) fn passes(&mut self, position: &TrialPosition, plan: Plan) -> bool {
-        position.passes(&self.attempt(position, plan))
+    pub(super) fn passes(&mut self, pos: &TrialPosition, plan: Plan) -> bool {
+        pos.passes(&self.attempt(pos, plan))
     }
 
-    /// Whether nothing speaks against `node` here, with this many levels of what is optional filled.
-    pub(super) fn fits(&mut self, position: &TrialPosition, node: PlanId, optional_depth: u8, draw: u64) -> bool {
+    /// False only if a trial shows that `node` is refused here.
+    pub(super) fn fits(&mut self, pos: &TrialPosition, node: PlanId, optional_depth: u8, draw: u64) -> bool {
         !self.nodes[node].has_value() || {
-            let result = self.attempt_with(position, Plan::Same(node), optional_depth, draw);
-            result.blocked || position.passes(&result)
+            let result = self.attempt_with(pos, Plan::Same(node), optional_depth, draw);
+            result.blocked || pos.passes(&result)
         }
     }
 
-    pub(super) fn run_trial(
-        &mut self,
-        position: &TrialPosition,
-        plan: Plan,
-        optional_depth: u8,
-        draw: u64,
-    ) -> TrialResult {
-        if self.linked.replace(position.hole) != Some(position.hole) {
-            for (hole, node) in position.links.iter().chain(&position.duplicate) {
+    /// Runs a trial even if no steps are left. Each `draw` gives other random values.
+    pub(super) fn run_trial(&mut self, pos: &TrialPosition, plan: Plan, optional_depth: u8, draw: u64) -> TrialResult {
+        if self.linked.replace(pos.hole) != Some(pos.hole) {
+            for (hole, node) in pos.links.iter().chain(&pos.duplicate) {
                 self.nodes[*hole].plan = Plan::Same(*node);
             }
         }
-        self.nodes[position.hole].plan = plan;
-        let root = position.links.first().map_or(position.hole, |link| link.0);
+        self.nodes[pos.hole].plan = plan;
+        let root = pos.links.first().map_or(pos.hole, |link| link.0);
         let generation = Generation::for_trial();
         let mut de = ValueDeserializer::new(&generation, &self.c, &self.nodes, root).named(SAMPLE_NAME);
         (de.key, de.optional_depth) = (hash::nth(0, draw), optional_depth);
         let mut result = Ok(Ok(()));
-        let hints = de_error::collect_hints(&mut || result = panics::quietly(|| (position.de_type.deserialize)(de)));
+        let hints = de_error::collect_hints(&mut || result = panics::quietly(|| (pos.de_type.deserialize)(de)));
 
         let mut steps = generation.steps.get() + STEPS_PER_TRIAL + STEPS_PER_HINT * hints.len() as u64;
         let (ok, message) = match result {
