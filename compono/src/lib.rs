@@ -23,40 +23,25 @@
 //!
 //! The manual is in the `docs` folder of the source repository.
 
-mod doubles;
-mod engine;
-mod integrations;
 mod macros;
 #[cfg(all(doctest, feature = "fake", feature = "serde"))]
 mod manual;
-mod testing;
 
+/// What expansions import with a glob. Not a public API.
 #[doc(hidden)]
-#[path = "private.rs"]
-pub mod __private;
-
-pub use doubles::held::ThreadBound;
-pub use engine::BoxError;
-pub use engine::compose::{Compose, Generate};
-pub use engine::config::provider::{Provider, Request};
-pub use engine::config::{Builder, FieldRef, Profile};
-pub use engine::error::{Error, ErrorKind};
-pub use engine::frame::Composer;
-#[cfg(feature = "fake")]
-pub use integrations::fake::faked;
-pub use testing::fixtures::{Fixture, Fixtures, scope, skip};
-pub use testing::rows::case::Case;
-
-/// What `#[compose]` expands to, for use from other test runners.
-pub mod runner {
-    pub use crate::testing::outcome::Outcome;
-    pub use crate::testing::parameters::Shared;
-    pub use crate::testing::report::Failure;
-    pub use crate::testing::rows::source::IntoRow;
-    pub use crate::testing::rows::table::Table;
-    pub use crate::testing::run::Run;
-    pub use crate::testing::test::Test;
+pub mod __private {
+    pub use compono_core::__private::*;
+    pub use compono_macros::{__construct, __describe, __field as __field_of, __supertrait};
 }
+
+#[cfg(feature = "fake")]
+pub use compono_core::faked;
+#[doc(hidden)]
+pub use compono_core::{__double_support, __pointers};
+pub use compono_core::{
+    BoxError, Builder, Case, Compose, Composer, Error, ErrorKind, FieldRef, Fixture, Fixtures, Generate, Profile,
+    Provider, Request, ThreadBound, runner, scope, skip,
+};
 
 /// Implements [`Compose`](trait@Compose) for a struct or enum.
 ///

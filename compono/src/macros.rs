@@ -82,3 +82,10 @@ macro_rules! construct {
         $crate::__private::__construct!($crate, $($constructor)*)
     };
 }
+
+/// Stands in for the macro of a supertrait that has no double.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __not_doubled {
+    ($($work:tt)*) => { $crate::__private::__supertrait! { [] [] $($work)* } };
+}

@@ -12,18 +12,17 @@ use crate::hygiene::local;
 use crate::syntax::{convert_literal, first_span, match_index, ungrouped, unraw};
 
 pub(super) fn implementation(derived: &DerivedType<'_>) -> TokenStream {
-    let mut writer =
-        FieldWriter { composer: local("__c"), shape: local("__shape"), key: local("__key"), table: Vec::new() };
-    let FieldWriter { composer, shape, key, .. } = writer.clone();
+    let (node, shape) = (local("__node"), local("__shape"));
+    let mut writer = FieldWriter { node: node.clone(), shape: shape.clone(), table: Vec::new() };
     let mut variant_table = Vec::new();
     let (kind, body) = match &derived.kind {
         DerivedKind::Constructed(factory, span) => {
             let kind = if holds_only_primitives(&derived.input.data) { quote!(Leaf) } else { quote!(Constructed) };
-            (kind, quote_spanned!(*span=> __constructed::<Self, _>(#composer, #factory)))
+            (kind, quote_spanned!(*span=> __constructed::<Self, _>(#node, #factory)))
         }
         DerivedKind::Struct(list) => {
             let is_newtype = matches!(list.style, Fields::Unnamed(fields) if fields.unnamed.len() == 1);
-            let value = writer.literal(list, &quote!(Self), false);
+            let value = writer.literal(list, &quote!(Self), None);
             (if is_newtype { quote!(Wrapper) } else { quote!(Record) }, quote!(let #shape = Self::__SHAPE; #value))
         }
         DerivedKind::Enum(variants) => {
@@ -31,23 +30,25 @@ pub(super) fn implementation(derived: &DerivedType<'_>) -> TokenStream {
             for (index, variant) in variants.iter().enumerate() {
                 let (ident, name, start) =
                     (variant.name, unraw(variant.name), Literal::usize_unsuffixed(writer.table.len()));
-                let value = writer.literal(variant, &quote!(Self::#ident), true);
-                let (index, end) = (Literal::usize_unsuffixed(index), Literal::usize_unsuffixed(writer.table.len()));
+                let value = writer.literal(variant, &quote!(Self::#ident), Some(index));
+                let end = Literal::usize_unsuffixed(writer.table.len());
                 variant_table.push(quote!(__variant(#name, #start, #end)));
-                let pattern = if arms.len() + 1 < variants.len() { quote!(#index) } else { quote!(_) };
-                arms.push(quote!((#pattern, #key) => #value));
+                arms.push(value);
             }
             if arms.is_empty() {
-                arms.push(quote!(_ => ::core::unreachable!()));
+                arms.push(quote!(::core::unreachable!()));
             }
-            (quote!(Enum), quote!(let #shape = Self::__SHAPE; match #composer.__variant(#shape) { #(#arms,)* }))
+            let value = match_index(&quote!(#node.variant(#shape)), arms);
+            (quote!(Enum), quote!(let #shape = Self::__SHAPE; #value))
         }
     };
     let (name, field_table) = (unraw(&derived.input.ident), &writer.table);
     let items = quote! {
         const __SHAPE: &'static __Shape = &__Shape::new(__Kind::#kind, #name, &[#(#field_table),*], &[#(#variant_table),*]);
         #[inline]
-        fn generate(#composer: &__Composer) -> Self { #body }
+        fn generate(#node: &__Composer) -> Self { #node.__generate() }
+        #[inline]
+        fn __make(#node: &__Node<'_>) -> Self { #body }
     };
     impl_block(derived, &bounds::predicates(derived), &items)
 }
@@ -76,21 +77,19 @@ fn impl_block(derived: &DerivedType<'_>, added: &[TokenStream], items: &TokenStr
 }
 
 /// Writes the expression for each field, and collects the fields' descriptions in `table`.
-#[derive(Clone)]
 struct FieldWriter {
-    composer: Ident,
+    node: Ident,
     shape: Ident,
-    key: Ident,
     table: Vec<TokenStream>,
 }
 
 impl FieldWriter {
-    fn literal(&mut self, list: &FieldList<'_>, path: &TokenStream, in_variant: bool) -> TokenStream {
+    fn literal(&mut self, list: &FieldList<'_>, path: &TokenStream, variant: Option<usize>) -> TokenStream {
         // An option's expression may read the fields before it, which then need names.
         let needs_bindings = list.fields.iter().skip(1).any(|field| field.option.is_some());
         let (mut bindings, mut values) = (Vec::new(), Vec::new());
         for field in &list.fields {
-            let value = self.field(field, in_variant);
+            let value = self.field(field, variant);
             values.push(match &field.member {
                 Member::Named(name) if needs_bindings => {
                     let ty = field.ty;
@@ -109,35 +108,33 @@ impl FieldWriter {
         }
     }
 
-    fn field(&mut self, field: &DerivedField<'_>, in_variant: bool) -> TokenStream {
+    fn field(&mut self, field: &DerivedField<'_>, variant: Option<usize>) -> TokenStream {
         let (name, ty, index) = (member_name(&field.member), field.ty, Literal::usize_unsuffixed(self.table.len()));
         let description = if field.is_composed() { describe_in_const(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
-        self.table.push(quote!(__field(#name, #description)));
-        let FieldWriter { composer, shape, key, .. } = &*self;
-        let option = match &field.option {
-            Some(option) => option,
-            None if in_variant => return quote!(#composer.__variant_field(#shape, #index, #key)),
-            None => return quote!(#composer.__field(#shape, #index)),
-        };
-        let key = if in_variant { quote!(#key) } else { quote!(#composer.__key()) };
+        self.table.push(match variant.map(Literal::usize_unsuffixed) {
+            Some(variant) => quote!(__variant_field(#variant, #name, #description)),
+            None => quote!(__field(#name, #description)),
+        });
+        let FieldWriter { node, shape, .. } = &*self;
+        let Some(option) = &field.option else { return quote!(#node.field(#shape, #index)) };
         let value = match option {
             FieldOption::Value(value) => convert_literal(value),
             FieldOption::Default => quote_spanned!(first_span(ty)=> <#ty as ::core::default::Default>::default()),
-            FieldOption::Range(range) => quote_spanned!(first_span(range)=> #composer.__range::<#ty>(#range)),
-            FieldOption::Len(length) => quote_spanned!(first_span(length)=> #composer.__len::<#ty>(#length)),
-            FieldOption::With(with) => quote_spanned!(first_span(with)=> __factory::<#ty, _>(#with)(#composer)),
+            FieldOption::Range(range) => quote_spanned!(first_span(range)=> #node.range::<#ty>(#range)),
+            FieldOption::Len(length) => quote_spanned!(first_span(length)=> #node.with_len::<#ty>(#length)),
+            FieldOption::With(with) => quote_spanned!(first_span(with)=> __factory::<#ty, _>(#with)(&#node.composer())),
             FieldOption::OneOf(list) => self.one_of(list),
         };
-        quote!(#composer.__field_or::<#ty>(#shape, #index, #key, &mut |#composer| #value))
+        quote!(#node.field_or::<#ty>(#shape, #index, &mut |#node| #value))
     }
 
     fn one_of(&self, list: &Expr) -> TokenStream {
-        let composer = &self.composer;
+        let node = &self.node;
         let Expr::Array(array) = ungrouped(list) else {
             let items = local("__items");
-            return quote!({ let #items = &#list[..]; ::core::clone::Clone::clone(&#items[#composer.__one_of(#items.len())]) });
+            return quote!({ let #items = &#list[..]; ::core::clone::Clone::clone(&#items[#node.one_of(#items.len())]) });
         };
         let count = array.elems.len();
-        match_index(&quote!(#composer.__one_of(#count)), array.elems.iter().map(convert_literal).collect())
+        match_index(&quote!(#node.one_of(#count)), array.elems.iter().map(convert_literal).collect())
     }
 }

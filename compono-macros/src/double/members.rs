@@ -75,14 +75,14 @@ fn closure_methods(target: &DoubleType, method: &DoubledMethod<'_>) -> Option<To
     let (f, copies, attributes) = (local("__f"), local("__copies"), &method.written.attributes);
     let mut rule = quote! {
         pub fn answers(self, #f: impl #answer + __Send + __Sync + 'static) {
-            self.0.0.answers::<dyn #answer + __Send + __Sync>(__Box::new(#f))
+            self.0.__answers::<dyn #answer + __Send + __Sync>(__Box::new(#f))
         }
     };
     let mut check = TokenStream::new();
     if !method.arguments.is_empty() {
         rule.extend(quote! {
             pub fn when(self, #f: impl #condition + __Send + __Sync + 'static) -> Self {
-                self.0.0.when::<dyn #condition + __Send + __Sync>(__Box::new(#f));
+                self.0.__when::<dyn #condition + __Send + __Sync>(__Box::new(#f));
                 self
             }
         });

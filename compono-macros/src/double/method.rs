@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{GenericParam, Lifetime};
 
 use super::argument::MethodArgument;
-use super::output::{ReturnValue, is_invariant};
+use super::output::{MethodOutput, is_invariant};
 use super::parse;
 use super::rewrite::{TypeSubstitution, with_lifetimes};
 use crate::describe::is_primitive;
@@ -18,7 +18,7 @@ pub(super) struct DoubledMethod<'a> {
     /// Its index among the double's methods.
     pub(super) number: Literal,
     pub(super) arguments: Vec<MethodArgument<'a>>,
-    pub(super) output: ReturnValue,
+    pub(super) output: MethodOutput,
     /// The type that a rule stores: `output.value` with every lifetime made static.
     pub(super) value: TokenStream,
     /// `value` for use in a signature, where a hidden lifetime would be elided.
@@ -48,7 +48,7 @@ impl<'a> DoubledMethod<'a> {
         for input in typed_inputs(signature) {
             arguments.push(MethodArgument::new(arguments.len(), input, substitution));
         }
-        let mut output = ReturnValue::new(signature);
+        let mut output = MethodOutput::new(signature);
         output.value = substitution.apply(&output.value, false);
         let (written_value, text) = (&output.value, output.value.to_string());
         let borrows = text.contains(['&', '\'']);

@@ -8,7 +8,7 @@ use super::opaque::{ITERATORS, binding, concrete_type};
 use super::rewrite::with_lifetimes;
 use crate::syntax::{generic_arguments, is_dyn, mentions, name_and_arguments, return_type, trait_bounds, unwrapped};
 
-pub(super) struct ReturnValue {
+pub(super) struct MethodOutput {
     /// The type of the value that rules give, with the lifetimes that were written.
     pub(super) value: TokenStream,
     pub(super) wrapper: ReturnWrapper,
@@ -29,14 +29,14 @@ pub(super) enum ReturnWrapper {
     Iterated,
 }
 
-impl ReturnValue {
-    pub(super) fn new(signature: &Signature) -> ReturnValue {
+impl MethodOutput {
+    pub(super) fn new(signature: &Signature) -> MethodOutput {
         let output = |value: &Type, wrapper| match concrete_type(value) {
-            Some(value) => ReturnValue { value, wrapper, is_opaque: true },
-            None => ReturnValue { value: value.to_token_stream(), wrapper, is_opaque: false },
+            Some(value) => MethodOutput { value, wrapper, is_opaque: true },
+            None => MethodOutput { value: value.to_token_stream(), wrapper, is_opaque: false },
         };
         let Some(ty) = return_type(signature) else {
-            return ReturnValue { value: quote!(()), wrapper: ReturnWrapper::None, is_opaque: false };
+            return MethodOutput { value: quote!(()), wrapper: ReturnWrapper::None, is_opaque: false };
         };
         if let Some(value) = boxed_future(ty) {
             let is_lazy = signature.generics.lifetimes().any(|parameter| parameter.lifetime.ident == "async_trait");
@@ -49,7 +49,7 @@ impl ReturnValue {
             if let Some(item) = binding(&opaque.bounds, &ITERATORS, "Item") {
                 let item = output(item, ReturnWrapper::None).value;
                 let value = quote!(::std::vec::Vec<#item>);
-                return ReturnValue { value, wrapper: ReturnWrapper::Iterated, is_opaque: true };
+                return MethodOutput { value, wrapper: ReturnWrapper::Iterated, is_opaque: true };
             }
         }
         output(ty, ReturnWrapper::None)

@@ -85,3 +85,26 @@ fn parameters_and_answers(city: String, user_id: u64, clock: ClockDouble) {
         r#"("city_mssm4fxjq7zt", 611611795077909, 486ms, 117ms)"#
     );
 }
+
+#[derive(Compose, Debug)]
+#[compono(with = Self::new)]
+struct Large(u16);
+
+impl Large {
+    fn new(number: u16, c: &Composer) -> Result<Large, &'static str> {
+        let other: u16 = c.create();
+        if number > 3_000 && other > 300 { Ok(Large(number - other % 100)) } else { Err("too small") }
+    }
+}
+
+#[test]
+fn widened_ranges_and_hooks() {
+    pinned::<Large>("Large(3957)");
+    let mut b = Composer::builder();
+    b.seed(7).collection_size(20).register(|c| c.create::<u16>().to_string());
+    let c = b.adjust(|text: &mut String, c| *text += &format!("+{}", c.create::<u16>())).build();
+    assert_eq!(
+        format!("{:?}", create!(c, (BTreeSet<i8>, String))),
+        r#"({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 16, 21, 25, 31, 32, 35, 37, 43}, "80+24")"#
+    );
+}

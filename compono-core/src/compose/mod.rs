@@ -1,0 +1,19 @@
+//! Turns a seed, a configuration and a type into a value.
+
+mod composer;
+pub(crate) mod construct;
+pub(crate) mod failure;
+pub(crate) mod hints;
+pub(crate) mod infer_arguments;
+mod node;
+pub(crate) mod recursion;
+pub(crate) mod resolve;
+pub(crate) mod sharing;
+mod slot;
+mod state;
+
+pub use composer::Composer;
+pub use node::Node;
+pub(crate) use node::Step;
+pub(crate) use slot::{Maker, Slot};
+pub(crate) use state::{LocalState, SharedState};

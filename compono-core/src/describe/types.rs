@@ -1,0 +1,146 @@
+//! Constant descriptions of types.
+
+use std::any::{TypeId, type_name};
+
+use super::Name;
+use crate::compose::{Maker, Node};
+use crate::support::text::short_type;
+
+/// A type, and how to make it when no configuration provides it.
+#[derive(Clone, Copy)]
+pub struct Type {
+    pub(crate) id: TypeId,
+    pub(crate) name: fn() -> &'static str,
+    /// `None` for a type that only configuration can provide.
+    pub(crate) maker: Option<Maker>,
+    /// A function, because the shapes of recursive types refer to each other.
+    pub(crate) shape: fn() -> &'static Shape,
+    /// What a std container holds.
+    pub(crate) parts: &'static [&'static Type],
+}
+
+impl Type {
+    /// A type that only shared values, rules, registrations and providers can provide.
+    pub(crate) const fn lookup<T: ?Sized + 'static>() -> Type {
+        Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: None, shape: leaf_shape, parts: &[] }
+    }
+
+    pub(crate) const fn made<T: 'static>(
+        make: fn(&Node<'_>) -> T,
+        shape: fn() -> &'static Shape,
+        parts: &'static [&'static Type],
+    ) -> Type {
+        Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: Some(Maker::new(make)), shape, parts }
+    }
+
+    /// This container, with the part types that a macro read from its source text.
+    pub const fn holding(&self, parts: &'static [&'static Type]) -> Type {
+        // An alias may be written with fewer arguments than the container has parts.
+        Type { parts: if parts.len() == self.parts.len() { parts } else { self.parts }, ..*self }
+    }
+
+    /// This description if it can make its type, else `other`.
+    pub const fn or(&'static self, other: &'static Type) -> &'static Type {
+        if self.maker.is_some() { self } else { other }
+    }
+
+    pub(crate) fn kind(&self) -> ShapeKind {
+        (self.shape)().kind
+    }
+
+    /// The types that making this one may request: its parts, then its fields.
+    pub(crate) fn children(&self) -> Vec<&'static Type> {
+        let mut children = self.parts.to_vec();
+        for field in (self.shape)().fields {
+            children.push(field.ty);
+        }
+        children
+    }
+
+    pub(crate) fn short_name(&self) -> String {
+        short_type((self.name)())
+    }
+}
+
+// Not a closure, which would be compiled again for each type.
+fn leaf_shape() -> &'static Shape {
+    Shape::LEAF
+}
+
+/// Which other values a value of some type needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ShapeKind {
+    /// None.
+    Leaf,
+    /// Unknown, as a constructor builds it.
+    Constructed,
+    /// None, as it is a trait's double.
+    Double,
+    /// All its fields or parts.
+    Record,
+    /// Its one field or part, which takes over its name.
+    Wrapper,
+    /// The fields of one variant.
+    Enum,
+    /// Its parts, unless it is left empty: an option or a collection.
+    Optional,
+}
+
+/// The structure of a type.
+pub struct Shape {
+    pub(crate) kind: ShapeKind,
+    pub(crate) name: &'static str,
+    /// For an enum, the fields of all variants, one after another.
+    pub(crate) fields: &'static [Field],
+    pub(crate) variants: &'static [Variant],
+}
+
+impl Shape {
+    pub(crate) const LEAF: &'static Shape = &Shape::new(ShapeKind::Leaf, "", &[], &[]);
+    pub(crate) const RECORD: &'static Shape = &Shape::new(ShapeKind::Record, "", &[], &[]);
+    pub(crate) const WRAPPER: &'static Shape = &Shape::new(ShapeKind::Wrapper, "", &[], &[]);
+    pub(crate) const OPTIONAL: &'static Shape = &Shape::new(ShapeKind::Optional, "", &[], &[]);
+
+    /// Describes a derived type or a double.
+    pub const fn new(
+        kind: ShapeKind,
+        name: &'static str,
+        fields: &'static [Field],
+        variants: &'static [Variant],
+    ) -> Shape {
+        Shape { kind, name, fields, variants }
+    }
+}
+
+/// A field of a struct or of a variant.
+pub struct Field {
+    pub(crate) name: Name,
+    pub(crate) ty: &'static Type,
+    /// Whether it is a tuple field, whose value takes the name of its owner.
+    pub(crate) is_numbered: bool,
+    /// The index of its variant in [`Shape::variants`].
+    pub(crate) variant: Option<u32>,
+}
+
+/// Describes a field of a struct.
+pub const fn field(name: &'static str, ty: &'static Type) -> Field {
+    Field { name: Name::new(name), ty, is_numbered: matches!(name.as_bytes(), [b'0'..=b'9', ..]), variant: None }
+}
+
+/// Describes a field of the variant at this index.
+pub const fn variant_field(variant: u32, name: &'static str, ty: &'static Type) -> Field {
+    Field { variant: Some(variant), ..field(name, ty) }
+}
+
+/// A variant that may be chosen.
+pub struct Variant {
+    pub(crate) name: Name,
+    /// Its range of [`Shape::fields`].
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+/// Describes a variant.
+pub const fn variant(name: &'static str, start: usize, end: usize) -> Variant {
+    Variant { name: Name::new(name), start, end }
+}

@@ -1,0 +1,31 @@
+//! The runtime of `compono`, which re-exports and documents it. Depend on that crate, not on this one.
+//!
+//! It is a crate of its own so that it builds in parallel with the macros. docs/architecture.md maps its modules.
+
+mod compose;
+mod config;
+mod context;
+mod describe;
+mod doubles;
+mod integrations;
+pub mod runner;
+mod seed;
+#[cfg(feature = "serde")]
+mod serde;
+mod support;
+mod values;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use compose::Composer;
+pub use config::{Builder, FieldRef, Profile, Provider, Request};
+pub use describe::traits::{Compose, Generate};
+pub use doubles::thread_bound::ThreadBound;
+#[cfg(feature = "fake")]
+pub use integrations::fake::faked;
+pub use runner::fixtures::{Fixture, Fixtures, scope, skip};
+pub use runner::rows::case::Case;
+pub use support::BoxError;
+pub use support::error::{Error, ErrorKind};

@@ -1,0 +1,256 @@
+//! How a run supplies its parameters.
+
+use std::any::{Any, TypeId, type_name};
+use std::fmt::{self, Debug};
+use std::panic::resume_unwind;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::run::Run;
+use crate::compose::sharing::{self, ConvertShared, ShareEntry, ShareStatus, SharedValue, boxed_clone, unused};
+use crate::compose::{Node, Step};
+use crate::describe::probe::{AsDebug, CloneForThreads, ServedType, clone_as};
+use crate::describe::{Name, ShapeKind, Type};
+use crate::support::{lock, text};
+use crate::{Compose, Error, ErrorKind};
+
+impl Run {
+    /// Composes the parameter of this name.
+    pub fn parameter<T: Compose>(&self, name: &'static str) -> T {
+        self.__parameter(name, T::TYPE, None)
+    }
+
+    /// Takes this row's values, as the tuple that was given to [`Table::feed`](crate::runner::Table::feed).
+    ///
+    /// # Panics
+    /// If they are of another type, or were taken before.
+    pub fn row<Values: 'static>(&self) -> Values {
+        match self.state().values.take().map(|values| values.downcast()) {
+            Some(Ok(values)) => *values,
+            _ => panic!("this run has no row of type `{}`", type_name::<Values>()),
+        }
+    }
+
+    /// Shows an argument in the report, should the run fail.
+    pub fn show(&self, name: &'static str, value: &dyn Debug) {
+        let text = text::brief(value);
+        lock(&self.state().record.log).arguments.push((name, text));
+    }
+
+    /// Declares a parameter that every request for `T` gets a clone of, or with `by_name` only requests of
+    /// this name. Declare all before taking any, so that they see each other.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use compono::runner::Test;
+    ///
+    /// Test::new(module_path!(), "shares").run(|run| {
+    ///     let ledger = run.share::<Arc<String>>("ledger", false);
+    ///     let (ledger, seen) = (ledger.get(), run.parameter::<Arc<String>>("seen"));
+    ///     run.ready();
+    ///     assert!(Arc::ptr_eq(&ledger, &seen));
+    /// }).unwrap();
+    /// ```
+    pub fn share<T: Compose + Clone>(&self, name: &'static str, by_name: bool) -> Shared<'_, T> {
+        #[cfg(feature = "serde")]
+        crate::describe::wrapping::register::<T>();
+        self.__share(name, by_name, T::TYPE)
+    }
+}
+
+/// Whether this is a pointer to a `dyn Trait`, perhaps through a lock.
+fn holds_trait_object(ty: &Type) -> bool {
+    (ty.name)().split('<').skip(1).take(2).any(|argument| argument.starts_with("dyn "))
+}
+
+/// `Clone`, with advice for a type that is not.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be shared, as it is not `Clone`",
+    label = "every request gets a clone of this",
+    note = "derive `Clone` for it, or share an `Arc<{Self}>`"
+)]
+pub trait Shareable: Clone + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + 'static> Shareable for T {}
+
+/// A shared parameter, from [`Run::share`].
+pub struct Shared<'a, T> {
+    parameter: SharedParameter<'a>,
+    clone: fn(&dyn Any) -> T,
+}
+
+/// The part of [`Shared`] that is not generic.
+struct SharedParameter<'a> {
+    run: &'a Run,
+    value: Rc<SharedValue>,
+    request: SharedRequest,
+}
+
+/// How a shared parameter is composed.
+#[derive(Clone, Copy)]
+struct SharedRequest {
+    name: Name,
+    by_name: bool,
+    ty: &'static Type,
+}
+
+impl SharedRequest {
+    fn compose<T: 'static>(&self, root: &Node<'_>) -> T {
+        root.parameter(self.ty, &self.name, Step::SharedParameter { by_name: self.by_name }, None).value()
+    }
+
+    fn compose_boxed<T: 'static>(&self, root: &Node<'_>) -> Box<dyn Any> {
+        Box::new(self.compose::<T>(root))
+    }
+}
+
+impl<'a> SharedParameter<'a> {
+    fn declare(
+        run: &'a Run,
+        (name, by_name, ty): (&'static str, bool, &'static Type),
+        compose: fn(&SharedRequest, &Node<'_>) -> Box<dyn Any>,
+        clone: fn(&dyn Any) -> Box<dyn Any>,
+    ) -> SharedParameter<'a> {
+        let request = SharedRequest { name: Name::new(name), by_name, ty };
+        let status = ShareStatus::Lazy(Box::new(move |root| compose(&request, root).into()));
+        let parameter = SharedParameter { run, value: SharedValue::new(Some(name), by_name, status), request };
+        parameter.serve(ty.id, (ty.name)(), Arc::new(clone));
+        if by_name || ty.kind() == ShapeKind::Double || holds_trait_object(ty) {
+            parameter.require_use();
+        }
+        parameter
+    }
+
+    fn serve(&self, id: TypeId, type_name: &'static str, convert: ConvertShared) {
+        let entry = ShareEntry { id, type_name, value: self.value.clone(), convert };
+        let replaced = sharing::add(&self.run.composer().state, entry.clone());
+        if let Some(first) = replaced.filter(|first| !Rc::ptr_eq(&first.value, &self.value)) {
+            let explanation = format!(
+                "{} and {} are both shared as the same type. Keep one, or write #[shared(by_name)].",
+                first.describe(),
+                entry.describe()
+            );
+            resume_unwind(Box::new(Error::new(ErrorKind::Conflict, "cannot share a type twice", explanation)));
+        }
+    }
+
+    fn serve_all(&self, served: &[&[ServedType]], clone_for_threads: CloneForThreads) {
+        self.value.clone_for_threads.set(clone_for_threads);
+        for served in served.iter().copied().flatten() {
+            self.serve(served.id, (served.name)(), Arc::new(served.convert));
+        }
+    }
+
+    fn require_use(&self) {
+        unused::require_use(&self.run.composer().state, &self.value);
+    }
+
+    fn get(&self) -> Rc<dyn Any> {
+        let value = sharing::get_or_make(&self.run.composer().node(), &self.value);
+        value.expect("a parameter is not taken while it is being made")
+    }
+
+    fn set_status(&self, status: ShareStatus) {
+        self.value.status.replace(status);
+    }
+}
+
+impl<T: 'static> Shared<'_, T> {
+    /// Also serves requests for `U`, such as a pointer to a trait object.
+    #[must_use]
+    pub fn serving<U: 'static>(self, convert: fn(T) -> U) -> Self {
+        let clone = self.clone;
+        self.parameter.serve(
+            TypeId::of::<U>(),
+            type_name::<U>(),
+            Arc::new(move |value| Box::new(convert(clone(value)))),
+        );
+        self.parameter.require_use();
+        self
+    }
+
+    /// A clone of the value, which is made now if nothing needed it before.
+    pub fn get(&self) -> T {
+        (self.clone)(&*self.parameter.get())
+    }
+
+    /// Shares `value`, in place of a composed one. Call it before anything asks for the type.
+    pub fn give(&self, value: T) -> T {
+        self.parameter.set_status(ShareStatus::Ready(Rc::new((self.clone)(&value))));
+        value
+    }
+
+    /// Changes the value once it is composed, before anything gets it.
+    #[must_use]
+    pub fn with(self, change: fn(&mut T)) -> Self {
+        let request = self.parameter.request;
+        self.parameter.set_status(ShareStatus::Lazy(Box::new(move |root| {
+            let mut value = request.compose(root);
+            change(&mut value);
+            Rc::new(value)
+        })));
+        self
+    }
+
+    /// Fails any request that comes before [`give`](Self::give).
+    #[doc(hidden)]
+    pub fn __awaited(self) -> Self {
+        self.parameter.set_status(ShareStatus::NotYetGiven);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn __compose(&self) -> T {
+        self.parameter.set_status(ShareStatus::BeingMade);
+        self.parameter.request.compose(&self.parameter.run.composer().node())
+    }
+
+    #[doc(hidden)]
+    pub fn __serving_all(self, served: &[&[ServedType]], clone_for_threads: CloneForThreads) -> Self {
+        self.parameter.serve_all(served, clone_for_threads);
+        self
+    }
+}
+
+impl<T> Debug for Shared<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Shared").field(&self.parameter.value.info.name).finish()
+    }
+}
+
+/// What generated code calls.
+#[doc(hidden)]
+impl Run {
+    pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, as_debug: AsDebug<T>) -> T {
+        let value = self.composer().node().parameter(ty, &Name::new(name), Step::Parameter, None).value();
+        if let Some(as_debug) = as_debug {
+            self.show(name, as_debug(&value));
+        }
+        value
+    }
+
+    pub fn __show<T>(&self, name: &'static str, value: &T, as_debug: AsDebug<T>) {
+        if let Some(as_debug) = as_debug {
+            self.show(name, as_debug(value));
+        }
+    }
+
+    pub fn __share<T: Shareable>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
+        let parameter =
+            SharedParameter::declare(self, (name, by_name, ty), SharedRequest::compose_boxed::<T>, boxed_clone::<T>);
+        Shared { parameter, clone: clone_as::<T> }
+    }
+
+    /// Which `#[case]` attribute to take values from; past the last for a row from the source.
+    pub fn __case(&self) -> usize {
+        self.state().session.test.inline_index.unwrap_or(usize::MAX)
+    }
+
+    pub fn __current() -> Rc<Run> {
+        Run::current().expect(
+            "an attribute below #[compose] moved the test's body to another thread, where its values cannot follow. \
+             For a time limit, use #[compose(timeout = ..)]",
+        )
+    }
+}
