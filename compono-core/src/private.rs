@@ -5,8 +5,8 @@ pub use tokio::sync::{Mutex as __TokioMutex, RwLock as __TokioRwLock};
 
 pub use crate::compose::Node as __Node;
 pub use crate::compose::construct::{
-    CallOnce as _, ConstructorCall as __Call, FromDebug as _, FromDisplay as _, FromError as _, FromOpaque as _,
-    FromValue as _, constructed as __constructed, factory as __factory, name as __name,
+    CallOnce as _, CannotFail as _, ConstructorCall as __Call, ViaBoxError as _, ViaDebug as _, ViaDisplay as _,
+    ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
 };
 pub use crate::compose::infer_arguments::{Constructor as __Constructor, infer as __infer};
 pub use crate::config::profile::profile as __profile;

@@ -38,7 +38,7 @@ pub(crate) fn factory(constructor: &Expr) -> syn::Result<TokenStream> {
     };
     Ok(quote!({
         let #function = #constructor;
-        __factory(move |#composer| (&&&&&__Call::new(#composer, &|#source| #call).call()).settle())
+        __factory(move |#composer| (&&&&&__Call::new(#composer, &|#source| #call).call()).to_factory_result())
     }))
 }
 

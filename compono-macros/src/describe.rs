@@ -45,8 +45,8 @@ fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
         let elements =
             elements.iter().map(|element| if in_const { describe_in_const(element) } else { describe(element) });
         candidates.extend(match in_const {
-            true => quote!(.or(&__Probe::<#ty>::CONTAINER.holding(&[#(#elements),*]))),
-            false => quote!(.or(const { &__Probe::<#ty>::CONTAINER.holding(const { &[#(#elements),*] }) })),
+            true => quote!(.or(&__Probe::<#ty>::CONTAINER.with_parts(&[#(#elements),*]))),
+            false => quote!(.or(const { &__Probe::<#ty>::CONTAINER.with_parts(const { &[#(#elements),*] }) })),
         });
     }
     if cfg!(feature = "serde") {

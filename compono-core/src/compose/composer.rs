@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::node::SavedNode;
 use super::sharing::{self, ShareRegistry};
-use super::{LocalState, Node, SharedState, Step, failure, hints};
+use super::{CrossThreadState, LocalState, Node, Step, failure, hints};
 use crate::config::{self, Builder};
 use crate::context::TestContext;
 use crate::describe::{Name, Type};
@@ -170,12 +170,12 @@ impl Composer {
 }
 
 impl Composer {
-    pub(crate) fn root(shared: Arc<SharedState>) -> Composer {
+    pub(crate) fn root(shared: Arc<CrossThreadState>) -> Composer {
         let (key, shares) = (shared.root_key(), Rc::new(ShareRegistry::new(&shared.config, false)));
         Composer::with_shares(shared, key, shares)
     }
 
-    pub(super) fn with_shares(shared: Arc<SharedState>, key: Key, shares: Rc<ShareRegistry>) -> Composer {
+    pub(super) fn with_shares(shared: Arc<CrossThreadState>, key: Key, shares: Rc<ShareRegistry>) -> Composer {
         let (state, path) = (Rc::new(LocalState::new(shared, key, shares)), vec![SavedNode::root(key)]);
         Composer { state, path, widening: Cell::new(0), created: Cell::new(0) }
     }
@@ -195,7 +195,7 @@ impl Composer {
         if let Step::Root = node.step {
             self.state.start_outermost(ordinal, Some(at));
         }
-        node.dependency(ty, node.name, node.key.salted(CREATE_SALT).nth(ordinal), Step::Created)
+        node.request_from_code(ty, node.name, node.key.salted(CREATE_SALT).nth(ordinal), Step::Created)
     }
 }
 
@@ -210,9 +210,9 @@ impl Node<'_> {
     ) -> Node<'a> {
         if let Step::Root = self.step {
             self.state().start_outermost(0, requested_at);
-            hints::log_parameter(self.shared_state(), name.text, ty);
+            hints::log_parameter(self.cross_thread_state(), name.text, ty);
         }
-        self.dependency(ty, name, self.key.child(name.hash), step)
+        self.request_from_code(ty, name, self.key.child(name.hash), step)
     }
 
     /// A composer for the user's code that makes this request's value.
@@ -265,7 +265,7 @@ impl Builder {
         let env = env::get().map_err(|problem| config::build_error(ErrorKind::Environment, problem.to_owned()))?;
         let (config, test) = (self.config()?, TestContext::current());
         let seed = config.seed.unwrap_or_else(|| test.next_composer_seed(env));
-        let composer = Composer::root(SharedState::new(seed, config, test));
+        let composer = Composer::root(CrossThreadState::new(seed, config, test));
         composer.state.is_standalone.set(true);
         Ok(composer)
     }

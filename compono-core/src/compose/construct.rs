@@ -21,13 +21,13 @@ pub struct ArgumentSource<'a> {
 impl<'a> ArgumentSource<'a> {
     /// The closure form's argument of this name.
     pub fn named<T: 'static>(&self, name: &Name, ty: &'static Type) -> T {
-        self.c.node().dependency(ty, name, self.key.child(name.hash), Step::Argument { named: true }).value()
+        self.c.node().request_from_code(ty, name, self.key.child(name.hash), Step::Argument { named: true }).value()
     }
 
     /// The path form's next argument.
     pub fn next<T: 'static>(&self, ty: &'static Type) -> T {
         let (node, key) = (self.c.node(), self.key.nth(self.position.replace(self.position.get() + 1)));
-        node.dependency(ty, node.name, key, Step::Argument { named: false }).value()
+        node.request_from_code(ty, node.name, key, Step::Argument { named: false }).value()
     }
 
     /// The composer, for a constructor that takes one.
@@ -60,10 +60,18 @@ impl<'a, R> ConstructorCall<'a, R> {
         // Each call counts as a `create`, so that two constructors in one factory get different arguments.
         let key = c.node().key.inverted().nth(c.created.replace(c.created.get() + 1));
         // If small numbers keep being refused, later attempts try larger ones.
-        let outer_widening = c.widening.replace(c.widening.get().max((attempt / 100).saturating_sub(2) as u32));
-        let result = self.1(&ArgumentSource { c, key, position: Cell::new(0) });
-        c.widening.set(outer_widening);
-        result
+        let widening = c.widening.get().max((attempt / 100).saturating_sub(2) as u32);
+        let _outer = RestoreWidening(c, c.widening.replace(widening));
+        self.1(&ArgumentSource { c, key, position: Cell::new(0) })
+    }
+}
+
+/// Restores a composer's widening, also if the constructor panics.
+struct RestoreWidening<'a>(&'a Composer, u32);
+
+impl Drop for RestoreWidening<'_> {
+    fn drop(&mut self) {
+        self.0.widening.set(self.1);
     }
 }
 
@@ -93,7 +101,7 @@ impl<R> CallOnce<R> for ConstructorCall<'_, R> {
     }
 }
 
-/// What a constructor returned. Each `settle` below needs one `&` fewer than the one before, so the first
+/// What a constructor returned. Each `to_factory_result` below needs one `&` fewer than the one before, so the first
 /// whose bounds hold is chosen.
 pub struct ConstructorResult<R>(Cell<Option<R>>);
 
@@ -103,37 +111,37 @@ impl<R> ConstructorResult<R> {
     }
 }
 
-macro_rules! settle {
+macro_rules! error_conversions {
     ($($name:ident for $receiver:ty where [$($bounds:tt)*] |$error:pat_param| $cause:expr;)*) => {$(
         /// Turns a constructor's error, whatever it implements, into one that can be shown.
         pub trait $name<T> {
             /// Gives the factory's result.
-            fn settle(&self) -> Result<T, ArgumentsRefused>;
+            fn to_factory_result(&self) -> Result<T, ArgumentsRefused>;
         }
 
         impl<T, $($bounds)*> $name<T> for $receiver {
-            fn settle(&self) -> Result<T, ArgumentsRefused> {
+            fn to_factory_result(&self) -> Result<T, ArgumentsRefused> {
                 self.take().map_err(|$error| ArgumentsRefused($cause))
             }
         }
     )*};
 }
 
-settle! {
-    FromError for &&&&ConstructorResult<Result<T, E>> where [E: Into<BoxError>] |error| error.into();
-    FromDisplay for &&&ConstructorResult<Result<T, E>> where [E: Display] |error| error.to_string().into();
-    FromDebug for &&ConstructorResult<Result<T, E>> where [E: Debug] |error| format!("{error:?}").into();
-    FromOpaque for &ConstructorResult<Result<T, E>> where [E] |_| std::any::type_name::<E>().into();
+error_conversions! {
+    ViaBoxError for &&&&ConstructorResult<Result<T, E>> where [E: Into<BoxError>] |error| error.into();
+    ViaDisplay for &&&ConstructorResult<Result<T, E>> where [E: Display] |error| error.to_string().into();
+    ViaDebug for &&ConstructorResult<Result<T, E>> where [E: Debug] |error| format!("{error:?}").into();
+    ViaTypeName for &ConstructorResult<Result<T, E>> where [E] |_| std::any::type_name::<E>().into();
 }
 
-/// `settle` for a constructor that cannot fail.
-pub trait FromValue<R> {
+/// `to_factory_result` for a constructor that cannot fail.
+pub trait CannotFail<R> {
     /// Gives the value.
-    fn settle(&self) -> R;
+    fn to_factory_result(&self) -> R;
 }
 
-impl<R> FromValue<R> for ConstructorResult<R> {
-    fn settle(&self) -> R {
+impl<R> CannotFail<R> for ConstructorResult<R> {
+    fn to_factory_result(&self) -> R {
         self.take()
     }
 }

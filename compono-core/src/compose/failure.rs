@@ -10,7 +10,7 @@ use crate::{BoxError, Error, ErrorKind};
 
 /// An error about this request, with its path, hints and seed.
 pub(crate) fn error(node: &Node<'_>, kind: ErrorKind, explanation: String) -> Error {
-    let (shared, mut path) = (node.shared_state(), Vec::new());
+    let (shared, mut path) = (node.cross_thread_state(), Vec::new());
     let mut headline = "cannot compose".to_owned();
     for node in node.ancestry().iter().rev() {
         if path.is_empty() {
@@ -53,7 +53,7 @@ pub(crate) fn raise(node: &Node<'_>, error: Error) -> ! {
     if node.state().is_catching.get() {
         resume_unwind(Box::new(error));
     }
-    node.shared_state().test.failed_to_compose.store(true, Relaxed);
+    node.cross_thread_state().test.failed_to_compose.store(true, Relaxed);
     panic!("{error}");
 }
 

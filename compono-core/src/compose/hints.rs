@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{LocalState, Node, SharedState, Step};
+use super::{CrossThreadState, LocalState, Node, Step};
 use crate::config::RuleTarget;
 use crate::describe::{Name, Type};
 use crate::support::lock;
@@ -59,12 +59,12 @@ fn is_one_edit_apart(left: &[u8], right: &[u8]) -> bool {
 
 /// Notes that `name` was requested with a type that no rule of that name has.
 pub(super) fn log_name_at_other_type(node: &Node<'_>, name: &Name) {
-    if let Some(rule) = node.shared_state().config.any_rule_named(name.hash) {
+    if let Some(rule) = node.cross_thread_state().config.any_rule_named(name.hash) {
         rule.other_type_seen.get_or_init(|| node.ty);
     }
 }
 
-pub(super) fn log_parameter(shared: &SharedState, name: &'static str, ty: &'static Type) {
+pub(super) fn log_parameter(shared: &CrossThreadState, name: &'static str, ty: &'static Type) {
     if !shared.config.rules().is_empty() {
         let parameters = &mut lock(&shared.request_log).parameters;
         if parameters.len() < MAX_PARAMETERS {
@@ -78,7 +78,7 @@ pub(crate) fn log_trait_objects(node: &Node<'_>) {
     if !node.state().is_configured() {
         return;
     }
-    let (logged, mut next) = (&mut lock(&node.shared_state().request_log).trait_objects, Some(node.copy()));
+    let (logged, mut next) = (&mut lock(&node.cross_thread_state().request_log).trait_objects, Some(node.copy()));
     while let Some(node) = next {
         let name = (node.ty.name)();
         if name.contains("dyn ") && !logged.contains(&name) {
@@ -95,12 +95,12 @@ pub(crate) fn log_double(node: &Node<'_>) {
         Step::Parameter => (node.ty.id, Some(node.name.text)),
         _ => (node.ty.id, None),
     };
-    let doubles = &mut lock(&node.shared_state().request_log).doubles;
+    let doubles = &mut lock(&node.cross_thread_state().request_log).doubles;
     if doubles.contains(&(id, parameter)) {
         return;
     }
     for (_, other) in doubles.iter().filter(|other| other.0 == id && other.1.is_some() != parameter.is_some()) {
-        node.shared_state().test.add_note(&|| {
+        node.cross_thread_state().test.add_note(&|| {
             let (name, ty) = (other.or(parameter).unwrap_or_default(), node.ty.short_name());
             format!(
                 "Note: `{name}` is not the `{ty}` that other values hold. For that, write `#[shared] {name}: {ty}`."

@@ -16,4 +16,4 @@ pub use composer::Composer;
 pub use node::Node;
 pub(crate) use node::Step;
 pub(crate) use slot::{Maker, Slot};
-pub(crate) use state::{LocalState, SharedState};
+pub(crate) use state::{CrossThreadState, LocalState};

@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use super::recursion::{self, Recursion};
 use super::state::OpaqueState;
-use super::{LocalState, SharedState, failure, resolve};
+use super::{CrossThreadState, LocalState, failure, resolve};
 use crate::config::RequestFilter;
 use crate::describe::{Field, Name, Shape, ShapeKind, Type};
 use crate::seed::Key;
@@ -80,7 +80,7 @@ pub(super) struct SavedNode {
 
 impl SavedNode {
     pub(super) fn root(key: Key) -> SavedNode {
-        let ty = const { &Type::lookup::<SavedNode>() };
+        let ty = const { &Type::configured_only::<SavedNode>() };
         SavedNode { ty, name: *Name::ANONYMOUS, key, step: Step::Root, recursion: Recursion::START, enclosing_items: 1 }
     }
 }
@@ -157,7 +157,7 @@ impl<'a> Node<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn shared_state(&self) -> &'a SharedState {
+    pub(crate) fn cross_thread_state(&self) -> &'a CrossThreadState {
         &self.state().shared
     }
 
@@ -176,8 +176,8 @@ impl Node<'_> {
 
     /// A request that is no part of this node's description, such as one that a factory makes.
     #[inline]
-    pub(crate) fn dependency<'a>(&'a self, ty: &'static Type, name: &'a Name, key: Key, step: Step) -> Node<'a> {
-        Node { recursion: recursion::restart(self, ty), ..self.child(ty, name, key, step) }
+    pub(crate) fn request_from_code<'a>(&'a self, ty: &'static Type, name: &'a Name, key: Key, step: Step) -> Node<'a> {
+        Node { recursion: recursion::for_request_from_code(self, ty), ..self.child(ty, name, key, step) }
     }
 
     /// The value inside a wrapper.

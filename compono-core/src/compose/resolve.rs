@@ -58,24 +58,20 @@ pub(crate) fn configured(node: &mut Node<'_>) -> Resolution {
     let has_hook = rule(node, RuleTarget::Adjust).is_some();
     let cloned = |value| Resolution { value: Some(value), needs_finishing: false };
     let made = |value| Resolution { value, needs_finishing: has_hook };
-
-    if name.is_some() {
-        if let Some(value) = sharing::shared_value(node, name) {
-            return cloned(value);
-        }
+    let shared = |node: &Node<'_>, name| match sharing::shared_value(node, name) {
+        Some(value) => Some(cloned(value)),
         // The pointer's maker requests the double, and so gets the shared one.
-        if sharing::points_to_shared_double(node, name) {
-            return made(None);
-        }
+        None => sharing::points_to_shared_double(node, name).then(|| made(None)),
+    };
+
+    if let Some(resolution) = name.and_then(|name| shared(node, Some(name))) {
+        return resolution;
     }
     if let Some(rule) = field_rule(node).or_else(|| named_rule(node, name?)) {
         return made(Some(run_factory(node, rule)));
     }
-    if let Some(value) = sharing::shared_value(node, None) {
-        return cloned(value);
-    }
-    if sharing::points_to_shared_double(node, None) {
-        return made(None);
+    if let Some(resolution) = shared(node, None) {
+        return resolution;
     }
     let is_singleton = rule(node, RuleTarget::Singleton).is_some() && recursion::count_same_type_above(node) == 0;
     if is_singleton && let Some(value) = singletons::get_or_start(node) {
@@ -110,7 +106,7 @@ pub(crate) fn finish(node: &Node<'_>, slot: &mut Slot<'_>) {
 
 /// The length that configuration sets for this collection, if any.
 pub(crate) fn configured_len(node: &Node<'_>) -> Option<usize> {
-    let config = &node.shared_state().config;
+    let config = &node.cross_thread_state().config;
     let mut next = config.has_field_sizes.then(|| node.copy());
     while let Some(node) = next {
         if let Step::Field { field, .. } = node.step
@@ -126,11 +122,11 @@ pub(crate) fn configured_len(node: &Node<'_>) -> Option<usize> {
 
 /// Whether configuration provides `ty` wherever it is requested.
 pub(super) fn is_provided_everywhere(node: &Node<'_>, ty: &Type) -> bool {
-    node.shared_state().config.rule(ty.id, RuleTarget::Type).is_some() || node.state().shares.serves(ty, None)
+    node.cross_thread_state().config.rule(ty.id, RuleTarget::Type).is_some() || node.state().shares.serves(ty, None)
 }
 
 fn rule<'a>(node: &Node<'a>, target: RuleTarget) -> Option<&'a ConfigRule> {
-    node.shared_state().config.rule(node.ty.id, target)
+    node.cross_thread_state().config.rule(node.ty.id, target)
 }
 
 fn field_rule<'a>(node: &Node<'a>) -> Option<&'a ConfigRule> {
@@ -157,7 +153,7 @@ fn run_factory(node: &Node<'_>, rule: &ConfigRule) -> Box<dyn Any> {
 }
 
 fn ask_providers(node: &Node<'_>) -> Option<Box<dyn Any>> {
-    let providers = &node.shared_state().config.providers;
+    let providers = &node.cross_thread_state().config.providers;
     if providers.is_empty() {
         return None;
     }

@@ -27,8 +27,9 @@ impl Maker {
         fn write<T>(make: Make<T>, node: &Node<'_>, place: &mut MaybeUninit<T>) {
             *place = make(node);
         }
-        // SAFETY: all function pointers have one layout. `write` gets this `make` and room for a `T`. Rust returns a
-        // `T` just as a `MaybeUninit<T>`, and passes a pointer just as a reference.
+        // SAFETY: all function pointers have one layout. `write` gets this `make` and room for a `T`. By the
+        // "ABI compatibility" rules in std's documentation of `fn`, a `T` is returned just as a `MaybeUninit<T>`, and a
+        // pointer is passed just as a reference.
         unsafe {
             Maker {
                 id: TypeId::of::<T>(),
@@ -40,6 +41,8 @@ impl Maker {
 }
 
 /// Room for one value of a type that is known only at run time. Every access checks that type.
+///
+/// Never assign through a `&mut Slot`: its creator reads `is_filled` as a fact about its own `place`.
 pub(crate) struct Slot<'a> {
     id: &'a TypeId,
     /// Valid and exclusive, for `'a`, for a value of type `id`.

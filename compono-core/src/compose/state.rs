@@ -12,7 +12,7 @@ use crate::context::TestContext;
 use crate::seed::{Key, UsedIds, UsedNumbers};
 
 /// The part of a composer that any thread may use. It is enough for a double to compose its answers.
-pub(crate) struct SharedState {
+pub(crate) struct CrossThreadState {
     pub(crate) seed: u64,
     pub(crate) config: Config,
     pub(crate) test: Arc<TestContext>,
@@ -22,10 +22,10 @@ pub(crate) struct SharedState {
     pub(super) exported: Mutex<Vec<ExportedEntry>>,
 }
 
-impl SharedState {
-    pub(crate) fn new(seed: u64, config: Config, test: Arc<TestContext>) -> Arc<SharedState> {
+impl CrossThreadState {
+    pub(crate) fn new(seed: u64, config: Config, test: Arc<TestContext>) -> Arc<CrossThreadState> {
         let (used_numbers, request_log, exported) = (UsedNumbers::new(), Mutex::default(), Mutex::default());
-        Arc::new(SharedState { seed, config, test, used_numbers, request_log, exported })
+        Arc::new(CrossThreadState { seed, config, test, used_numbers, request_log, exported })
     }
 
     pub(super) fn root_key(&self) -> Key {
@@ -40,7 +40,7 @@ impl SharedState {
 
 /// The part of a composer that stays on its thread.
 pub(crate) struct LocalState {
-    pub(crate) shared: Arc<SharedState>,
+    pub(crate) shared: Arc<CrossThreadState>,
     pub(crate) shares: Rc<ShareRegistry>,
     /// Whether a caller will catch a failure as an `Error`. If not, a failure panics with its text.
     pub(crate) is_catching: Cell<bool>,
@@ -54,7 +54,7 @@ pub(crate) struct LocalState {
 }
 
 impl LocalState {
-    pub(super) fn new(shared: Arc<SharedState>, root_key: Key, shares: Rc<ShareRegistry>) -> LocalState {
+    pub(super) fn new(shared: Arc<CrossThreadState>, root_key: Key, shares: Rc<ShareRegistry>) -> LocalState {
         LocalState {
             shared,
             shares,
@@ -101,7 +101,7 @@ impl Drop for LocalState {
         if !self.is_standalone.get() {
             return;
         }
-        let SharedState { test, config, .. } = &*self.shared;
+        let CrossThreadState { test, config, .. } = &*self.shared;
         if std::thread::panicking() {
             for hint in hints::near_misses(self) {
                 eprintln!("{hint}");

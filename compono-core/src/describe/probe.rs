@@ -33,7 +33,7 @@ pub fn clone_as<T: Clone + 'static>(value: &dyn Any) -> T {
 
 impl<T: ?Sized + 'static> Probe<T> {
     /// `T`, to be provided by configuration or by a field's option.
-    pub const LOOKUP: &'static Type = &Type::lookup::<T>();
+    pub const LOOKUP: &'static Type = &Type::configured_only::<T>();
 }
 
 impl<T: Compose> Probe<T> {

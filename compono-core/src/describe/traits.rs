@@ -70,7 +70,7 @@ pub(super) const fn generated<T: Generate>() -> Type {
     fn shape<T: Generate>() -> &'static Shape {
         T::__SHAPE
     }
-    Type::made(T::__make, shape::<T>, T::__PARTS)
+    Type::with_maker(T::__make, shape::<T>, T::__PARTS)
 }
 
 /// A std type that can be built around parts that need not be `Compose`.
@@ -84,7 +84,7 @@ pub trait Container: Sized + 'static {
     fn assemble(node: &Node<'_>, parts: &'static [&'static Type]) -> Self;
 }
 
-/// Describes a container. [`Type::holding`] may replace `parts` later, so the maker reads them from the node.
+/// Describes a container. [`Type::with_parts`] may replace `parts` later, so the maker reads them from the node.
 pub(super) const fn container<T: Container>(parts: &'static [&'static Type]) -> Type {
     fn make<T: Container>(node: &Node<'_>) -> T {
         T::assemble(node, node.ty.parts)
@@ -92,5 +92,5 @@ pub(super) const fn container<T: Container>(parts: &'static [&'static Type]) -> 
     fn shape<T: Container>() -> &'static Shape {
         T::SHAPE
     }
-    Type::made(make::<T>, shape::<T>, parts)
+    Type::with_maker(make::<T>, shape::<T>, parts)
 }

@@ -21,11 +21,11 @@ pub struct Type {
 
 impl Type {
     /// A type that only shared values, rules, registrations and providers can provide.
-    pub(crate) const fn lookup<T: ?Sized + 'static>() -> Type {
+    pub(crate) const fn configured_only<T: ?Sized + 'static>() -> Type {
         Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: None, shape: leaf_shape, parts: &[] }
     }
 
-    pub(crate) const fn made<T: 'static>(
+    pub(crate) const fn with_maker<T: 'static>(
         make: fn(&Node<'_>) -> T,
         shape: fn() -> &'static Shape,
         parts: &'static [&'static Type],
@@ -34,7 +34,7 @@ impl Type {
     }
 
     /// This container, with the part types that a macro read from its source text.
-    pub const fn holding(&self, parts: &'static [&'static Type]) -> Type {
+    pub const fn with_parts(&self, parts: &'static [&'static Type]) -> Type {
         // An alias may be written with fewer arguments than the container has parts.
         Type { parts: if parts.len() == self.parts.len() { parts } else { self.parts }, ..*self }
     }
@@ -70,11 +70,11 @@ fn leaf_shape() -> &'static Shape {
 /// Which other values a value of some type needs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ShapeKind {
-    /// None.
+    /// Requests no other value.
     Leaf,
     /// Unknown, as a constructor builds it.
     Constructed,
-    /// None, as it is a trait's double.
+    /// A trait's double, which requests no other value.
     Double,
     /// All its fields or parts.
     Record,

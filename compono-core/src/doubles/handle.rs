@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::state::DoubleState;
-use crate::compose::{Node, SharedState, hints, sharing};
+use crate::compose::{CrossThreadState, Node, hints, sharing};
 use crate::config::Config;
 use crate::context::TestContext;
 use crate::seed::Key;
@@ -25,7 +25,7 @@ pub(super) struct DoubleCore {
     key: Key,
     pub(super) test: Arc<TestContext>,
     /// A double that no composer made gets one, and so a seed, only when it first composes an answer.
-    /// A `SharedState`, erased to keep its debug information out of each module that has a double.
+    /// A `CrossThreadState`, erased to keep its debug information out of each module that has a double.
     composer_state: OnceLock<Arc<dyn Any + Send + Sync>>,
     state: Mutex<DoubleState>,
 }
@@ -93,12 +93,12 @@ impl DoubleCore {
     }
 
     /// What answers are composed with, and their key.
-    pub(super) fn composer_state(&self) -> (Arc<SharedState>, Key) {
+    pub(super) fn composer_state(&self) -> (Arc<CrossThreadState>, Key) {
         let shared = self.composer_state.get_or_init(|| {
             let seed = self.test.own_seed(env::get().unwrap_or_else(|problem| panic!("{problem}")));
-            SharedState::new(seed, Config::default(), self.test.clone())
+            CrossThreadState::new(seed, Config::default(), self.test.clone())
         });
-        let shared = shared.clone().downcast::<SharedState>().expect("it is a composer's state");
+        let shared = shared.clone().downcast::<CrossThreadState>().expect("it is a composer's state");
         let key = self.key.nth(shared.seed);
         (shared, key)
     }

@@ -12,7 +12,7 @@ use crate::values::numbers::unique;
 generate_leaves! {
     // The last digit of ten times a unique number is free, so amounts reach 1,000.00 and still do not repeat.
     Decimal => |node| {
-        let tens = unique(node, &node.shared_state().used_numbers.floats, 32) as i64;
+        let tens = unique(node, &node.cross_thread_state().used_numbers.floats, 32) as i64;
         Decimal::new(tens * 10 - node.key.nth(0).below(10) as i64, 2)
     };
 }

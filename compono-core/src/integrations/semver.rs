@@ -7,7 +7,7 @@ use crate::values::numbers::unique;
 
 generate_leaves! {
     Version => |node| {
-        let number = unique(node, &node.shared_state().used_numbers.integers, 32);
+        let number = unique(node, &node.cross_thread_state().used_numbers.integers, 32);
         Version::new(1 + node.key.nth(0).below(9), number / 100, number % 100)
     };
     VersionReq => |node| {

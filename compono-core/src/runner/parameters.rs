@@ -195,7 +195,7 @@ impl<T: 'static> Shared<'_, T> {
 
     /// Fails any request that comes before [`give`](Self::give).
     #[doc(hidden)]
-    pub fn __awaited(self) -> Self {
+    pub fn __not_yet_given(self) -> Self {
         self.parameter.set_status(ShareStatus::NotYetGiven);
         self
     }

@@ -15,7 +15,7 @@ use super::outcome::Outcome;
 use super::record::RunRecord;
 use super::session::Session;
 use super::verdict::{BodyResult, FailureDetails, Verdict};
-use crate::compose::{SharedState, hints, sharing};
+use crate::compose::{CrossThreadState, hints, sharing};
 use crate::config::Config;
 use crate::context::TestContext;
 use crate::context::panics::{self, EarlyExit, Payload};
@@ -96,7 +96,8 @@ impl Run {
         let RunState { session, record, .. } = self.state();
         // A composer made before this one, by a row's own expression, may have chosen the seed.
         let chosen = *record.test.seed.get_or_init(|| config.seed.unwrap_or_else(|| session.unpinned_seed(record)));
-        let composer = Composer::root(SharedState::new(config.seed.unwrap_or(chosen), config, record.test.clone()));
+        let composer =
+            Composer::root(CrossThreadState::new(config.seed.unwrap_or(chosen), config, record.test.clone()));
         composer.state.is_catching.set(self.state().arranging.get());
         composer
     }

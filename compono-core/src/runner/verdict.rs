@@ -30,7 +30,7 @@ pub(super) enum BodyResult {
     /// Returned `Err`, or failed in a way that `should_panic` does not excuse.
     Failed(String),
     Skipped(String),
-    /// Did not finish by its deadline, which holds the failure message.
+    /// Timed out. The watchdog has the message.
     Cancelled,
 }
 

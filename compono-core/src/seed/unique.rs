@@ -130,7 +130,7 @@ impl UsedIds {
     }
 }
 
-/// Takes `number` or else the next free one, counting only in the bits of `mask`.
+/// Takes `number` or else the next free one, counting only in the bits of `mask`. The map serves as a set.
 fn take_next_free(taken: &mut NumberIndex, mut number: u64, mask: u64) -> u64 {
     while taken.insert(number, 0).is_some() {
         number = number & !mask | (number + 1) & mask;

@@ -30,7 +30,7 @@ fn shows_lifetime(name: &str) -> bool {
 pub(super) fn is_lifetime_free(name: &str) -> bool {
     struct Borrowing<'a>(PhantomData<&'a ()>);
     struct Defaulted<T = &'static u8>(PhantomData<T>);
-    static NAMES_TELL: LazyLock<bool> = LazyLock::new(|| {
+    static TYPE_NAME_SHOWS_LIFETIMES: LazyLock<bool> = LazyLock::new(|| {
         let samples = [
             type_name::<Option<&'static u8>>(),
             type_name::<Option<Borrowing<'static>>>(),
@@ -41,7 +41,7 @@ pub(super) fn is_lifetime_free(name: &str) -> bool {
         ];
         samples.into_iter().all(shows_lifetime)
     });
-    *NAMES_TELL && !shows_lifetime(name)
+    *TYPE_NAME_SHOWS_LIFETIMES && !shows_lifetime(name)
 }
 
 /// The id of exactly `T`. Panics if `T` may hold a lifetime.

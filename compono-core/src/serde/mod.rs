@@ -35,7 +35,7 @@ use crate::describe::{Probe, Shape, ShapeKind, Type, wrapping};
 
 impl<T: DeserializeOwned + 'static> Probe<T> {
     /// `T` by way of `Deserialize`.
-    pub const SERDE: &'static Type = &Type::made(make::<T>, constructed, &[]);
+    pub const SERDE: &'static Type = &Type::with_maker(make::<T>, constructed, &[]);
 
     /// Lets a shared `T` be found inside options and pointers. Other types are spared its build time.
     pub const NOTE_HOLDERS: fn() = wrapping::register::<T>;
@@ -43,7 +43,7 @@ impl<T: DeserializeOwned + 'static> Probe<T> {
 
 impl<T: DeserializeOwned + Debug + 'static> Probe<T> {
     /// `T` by way of `Deserialize`, with `Debug` to tell the names that `flatten` hides.
-    pub const SERDE_DEBUG: &'static Type = &Type::made(make_with_debug::<T>, constructed, &[]);
+    pub const SERDE_DEBUG: &'static Type = &Type::with_maker(make_with_debug::<T>, constructed, &[]);
 }
 
 #[diagnostic::do_not_recommend]

@@ -1,5 +1,5 @@
-//! Maps from a key to a position in a list. There are only two, because each instantiation of `HashMap` adds to
-//! every user's build. No composed value depends on these hashes.
+//! Maps from a key to a position in a list. Without feature `serde` there are only these two, because each
+//! instantiation of `HashMap` adds to every user's build. No composed value depends on these hashes.
 
 use std::any::TypeId;
 use std::collections::HashMap;

@@ -9,7 +9,7 @@ const DEFAULT_LEN: usize = 3;
 /// The most memory that the collections of one value may take, by estimate.
 const MAX_BYTES: u64 = 512 << 20;
 /// An item's memory is estimated as this many times its size, to allow for what it owns.
-const BYTES_PER_BYTE: u64 = 3;
+const SIZE_ESTIMATE_FACTOR: u64 = 3;
 
 /// The constants that shape one route's collections.
 pub(crate) struct CollectionLimits {
@@ -34,7 +34,7 @@ impl CollectionLimits {
 /// Fails if `len` more items would make the value too large. `total_items` counts those of enclosing collections too.
 #[inline]
 pub(crate) fn reserve(node: &Node<'_>, len: usize, total_items: u64, item_size: usize) {
-    let added = (len as u64).saturating_mul(BYTES_PER_BYTE * item_size as u64);
+    let added = (len as u64).saturating_mul(SIZE_ESTIMATE_FACTOR * item_size as u64);
     let bytes = node.state().collection_bytes.get().saturating_add(added);
     if len > MAX_ITEMS || total_items > MAX_ITEMS as u64 || bytes > MAX_BYTES {
         fail_too_large(node, len, total_items);

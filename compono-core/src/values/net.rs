@@ -9,7 +9,7 @@ use crate::seed::NumberPool;
 const NETWORKS: [[u8; 3]; 3] = [[192, 0, 2], [198, 51, 100], [203, 0, 113]];
 
 fn v4(node: &Node<'_>) -> Ipv4Addr {
-    let number = <NumberPool>::draw(&node.shared_state().used_numbers.addresses, node.key) - 1;
+    let number = <NumberPool>::draw(&node.cross_thread_state().used_numbers.addresses, node.key) - 1;
     let [a, b, c] = NETWORKS[(number / 254) as usize];
     Ipv4Addr::new(a, b, c, 1 + (number % 254) as u8)
 }

@@ -42,7 +42,7 @@ impl IntegerClass {
 
     #[inline]
     pub(crate) fn default_value(self, node: &Node<'_>) -> i64 {
-        let used = || &node.shared_state().used_numbers;
+        let used = || &node.cross_thread_state().used_numbers;
         (match self {
             IntegerClass::U8 => return small(node, self.max_default(), 8) as u8 as i64,
             IntegerClass::I8 => return small(node, self.max_default(), 8) as i8 as i64,
@@ -85,7 +85,7 @@ integers!(U8: u8; I8: i8; U16: u16; I16: i16; Bits32: u32, i32, isize; Usize: us
 
 generate_leaves! {
     // Quarters are exact in binary and in decimal, so sums and JSON preserve them.
-    f64 => |node| unique(node, &node.shared_state().used_numbers.floats, 32) as f64 / 4.0;
+    f64 => |node| unique(node, &node.cross_thread_state().used_numbers.floats, 32) as f64 / 4.0;
     f32 => |node| f64::__make(node) as f32;
     bool => |node| node.key.coin();
     char => |node| char::from_u32((small(node, 26, 32) as u32 - 1).wrapping_add('a' as u32) % 0x11_0000).unwrap_or('a');

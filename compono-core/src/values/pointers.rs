@@ -4,9 +4,9 @@ use std::rc::{self, Rc};
 use std::sync::{self, Arc};
 
 use super::generate_wrappers;
+use crate::Generate;
 use crate::describe::Described;
 use crate::describe::unsize::{unsize_arc, unsize_box, unsize_rc};
-use crate::{Composer, Generate};
 
 /// A value of more bytes than this is built on the heap, because unoptimised code copies it at every move.
 pub(super) const LARGE_VALUE: usize = 2048;
@@ -30,13 +30,9 @@ generate_wrappers! {
 
 // Nothing would keep a composed target alive, so weak pointers dangle.
 impl<T: 'static> Generate for rc::Weak<T> {
-    fn generate(_: &Composer) -> Self {
-        Self::new()
-    }
+    crate::__make_with!(|_| Self::new());
 }
 
 impl<T: 'static> Generate for sync::Weak<T> {
-    fn generate(_: &Composer) -> Self {
-        Self::new()
-    }
+    crate::__make_with!(|_| Self::new());
 }

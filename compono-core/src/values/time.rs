@@ -17,12 +17,12 @@ pub(crate) fn unix_millis(node: &Node<'_>) -> u64 {
 /// The start of a day in the window, never the same twice until all are used up.
 #[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
 pub(crate) fn midnight_millis(node: &Node<'_>) -> u64 {
-    WINDOW.0 + (unique(node, &node.shared_state().used_numbers.days, 23) - 1) % 2_000_000 * 86_400_000
+    WINDOW.0 + (unique(node, &node.cross_thread_state().used_numbers.days, 23) - 1) % 2_000_000 * 86_400_000
 }
 
 /// A duration under a second, in milliseconds.
 pub(crate) fn short_millis(node: &Node<'_>) -> u64 {
-    unique(node, &node.shared_state().used_numbers.durations, 32)
+    unique(node, &node.cross_thread_state().used_numbers.durations, 32)
 }
 
 generate_leaves! {

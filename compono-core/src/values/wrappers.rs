@@ -69,7 +69,7 @@ containers! {
     [T] tokio::sync::RwLock<T> => Self::new;
 }
 
-/// Implements both for each type that stays empty where recursion must end.
+/// Implements `Container` and `Generate` for each type that stays empty where recursion must end.
 macro_rules! optionals {
     ($($optional:ty),*) => {$(
         impl<T: 'static> Container for $optional {
@@ -104,9 +104,7 @@ impl<B: ?Sized + ToOwned + 'static> Container for Cow<'static, B> {
 }
 
 impl<T: ?Sized + 'static> Generate for PhantomData<T> {
-    fn generate(_: &Composer) -> Self {
-        PhantomData
-    }
+    crate::__make_with!(|_| PhantomData);
 }
 
 generate_leaves! {

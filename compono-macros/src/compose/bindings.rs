@@ -148,7 +148,7 @@ impl BindingWriter<'_> {
             declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #converted)));
         }
         if !self.is_lazy(at) {
-            declared.extend(quote!(.__awaited()));
+            declared.extend(quote!(.__not_yet_given()));
         } else if !parameter.sets.is_empty() {
             let assignments = assignments(parameter, &value);
             declared.extend(quote!(.with(|#value| { #assignments })));

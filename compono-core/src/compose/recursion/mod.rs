@@ -39,7 +39,7 @@ impl Recursion {
 }
 
 /// The recursion state for a request of `ty` that is no part of `parent`'s description.
-pub(super) fn restart(parent: &Node<'_>, ty: &'static Type) -> Recursion {
+pub(super) fn for_request_from_code(parent: &Node<'_>, ty: &'static Type) -> Recursion {
     let is_leaf = ty.parts.is_empty() && matches!(ty.kind(), ShapeKind::Leaf);
     let graph = if is_leaf { None } else { TypeGraph::of(ty) };
     let factory_repeats = !matches!(parent.step, Step::Root) && check_factory_repeats(parent);
@@ -50,7 +50,7 @@ pub(super) fn restart(parent: &Node<'_>, ty: &'static Type) -> Recursion {
 fn check_factory_repeats(factory: &Node<'_>) -> bool {
     let (path, mut repeats, mut outermost) = (factory.ancestry(), 0, 0);
     for above in 1..path.len() {
-        if path[above].ty.id == factory.ty.id && is_dependency(&path[above - 1]) {
+        if path[above].ty.id == factory.ty.id && is_from_code(&path[above - 1]) {
             (repeats, outermost) = (repeats + 1, above);
         }
     }
@@ -68,7 +68,7 @@ fn check_factory_repeats(factory: &Node<'_>) -> bool {
 }
 
 /// Whether code made this request, rather than its parent's description.
-fn is_dependency(node: &Node<'_>) -> bool {
+fn is_from_code(node: &Node<'_>) -> bool {
     !matches!(node.step, Step::Field { .. } | Step::Inner | Step::Item { .. })
 }
 
@@ -99,7 +99,7 @@ pub(crate) fn take_budget(node: &mut Node<'_>) {
         node.recursion.graph = None;
         return;
     };
-    if !is_dependency(node)
+    if !is_from_code(node)
         && let Some(parent) = node.parent()
         && let Some(Vertex { is_recursive: true, budget_positions, .. }) = vertex(&parent)
     {
@@ -153,7 +153,7 @@ fn would_not_end(node: &Node<'_>, ty: &'static Type) -> bool {
 fn leads_to_running_factory(node: &Node<'_>, ty: &'static Type) -> bool {
     let (path, mut seen, mut pending) = (node.ancestry(), Vec::new(), vec![ty]);
     while let Some(ty) = pending.pop() {
-        if (1..path.len()).any(|above| path[above].ty.id == ty.id && is_dependency(&path[above - 1])) {
+        if (1..path.len()).any(|above| path[above].ty.id == ty.id && is_from_code(&path[above - 1])) {
             return true;
         }
         if !seen.contains(&ty.id) {

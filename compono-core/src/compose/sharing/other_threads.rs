@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::registry::ShareInfo;
 use super::{ConvertShared, ShareEntry, ShareRegistry, ShareStatus, SharedValue};
-use crate::compose::{LocalState, Node, SharedState, failure};
+use crate::compose::{CrossThreadState, LocalState, Node, failure};
 use crate::seed::Key;
 use crate::support::lock;
 use crate::{Composer, ErrorKind};
@@ -28,7 +28,7 @@ pub(crate) struct ExportedEntry {
 
 thread_local! {
     /// The registries of this thread's composers that have made a double.
-    static REGISTRIES: RefCell<Vec<(*const SharedState, Weak<ShareRegistry>)>> = const { RefCell::new(Vec::new()) };
+    static REGISTRIES: RefCell<Vec<(*const CrossThreadState, Weak<ShareRegistry>)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Lets the doubles that this composer makes find its shared values, for as long as it lives.
@@ -52,7 +52,7 @@ pub(crate) fn export_ready_values(state: &LocalState) {
 
 /// Updates what other threads know of the entry at `position`.
 pub(super) fn export(state: &LocalState, position: usize) {
-    if state.shares.is_copy {
+    if state.shares.is_stand_in {
         return;
     }
     let ShareEntry { id, type_name, value: shared, convert } = state.shares.entries.borrow()[position].clone();
@@ -70,16 +70,16 @@ pub(super) fn export(state: &LocalState, position: usize) {
 }
 
 /// A composer for one answer of a double, on any thread.
-pub(crate) fn composer_for_answer(shared: Arc<SharedState>, key: Key) -> Composer {
+pub(crate) fn composer_for_answer(shared: Arc<CrossThreadState>, key: Key) -> Composer {
     let on_this_thread = REGISTRIES.try_with(|registries| {
-        let is_owner = |owner: &*const SharedState| *owner == Arc::as_ptr(&shared);
+        let is_owner = |owner: &*const CrossThreadState| *owner == Arc::as_ptr(&shared);
         registries.borrow().iter().find_map(|(owner, registry)| registry.upgrade().filter(|_| is_owner(owner)))
     });
     let registry = on_this_thread.unwrap_or_default().unwrap_or_else(|| Rc::new(copy_of_registry(&shared)));
     Composer::with_shares(shared, key, registry)
 }
 
-fn copy_of_registry(shared: &SharedState) -> ShareRegistry {
+fn copy_of_registry(shared: &CrossThreadState) -> ShareRegistry {
     let (registry, exported) = (ShareRegistry::new(&shared.config, true), lock(&shared.exported).clone());
     for ExportedEntry { id, type_name, info, convert, value } in exported {
         let (status, convert): (_, ConvertShared) = match value {

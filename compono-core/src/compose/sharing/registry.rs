@@ -88,14 +88,14 @@ pub(crate) struct ShareRegistry {
     /// Whether a double was made, which may want these values for its answers.
     pub(super) has_made_double: Cell<bool>,
     /// Whether this only stands in for the registry of a composer on another thread.
-    pub(super) is_copy: bool,
+    pub(super) is_stand_in: bool,
     /// The types of which a variant was not chosen or a part was left empty. `None` unless some value must be used.
     pub(super) skipped: RefCell<Option<Vec<&'static Type>>>,
 }
 
 impl ShareRegistry {
-    pub(crate) fn new(config: &Config, is_copy: bool) -> ShareRegistry {
-        ShareRegistry { filter: RequestFilter::of(config), is_copy, ..ShareRegistry::default() }
+    pub(crate) fn new(config: &Config, is_stand_in: bool) -> ShareRegistry {
+        ShareRegistry { filter: RequestFilter::of(config), is_stand_in, ..ShareRegistry::default() }
     }
 
     /// Returns the entry's position, and the entry that was there.

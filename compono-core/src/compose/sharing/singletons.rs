@@ -24,12 +24,13 @@ pub(super) struct Singleton {
 /// A clone of the singleton, if it exists. If not, this request is to make it. The request then loses its name and
 /// is keyed by its type alone, so that the value does not depend on who asked first.
 pub(crate) fn get_or_start(node: &mut Node<'_>) -> Option<Box<dyn Any>> {
-    if node.state().shares.is_copy {
+    if node.state().shares.is_stand_in {
         other_threads::fail_unreachable(node);
     }
     let mut singletons = node.state().shares.singletons.borrow_mut();
     let position = singletons.index.get(&(node.ty.id, 0)).copied().unwrap_or_else(|| {
-        let (position, mut key) = (singletons.list.len(), node.shared_state().root_key().child(stable_hash(node.ty)));
+        let (position, mut key) =
+            (singletons.list.len(), node.cross_thread_state().root_key().child(stable_hash(node.ty)));
         while singletons.list.iter().any(|other| other.key == key) {
             key = key.nth(0);
         }

@@ -55,8 +55,10 @@ impl Builder {
     pub fn alias(&mut self, name: &'static str, convention: &'static str) -> &mut Builder {
         self.named(name, move |c| {
             let node = &c.node();
-            let rule =
-                node.shared_state().config.rule(TypeId::of::<String>(), RuleTarget::Named(hash::text(convention)));
+            let rule = node
+                .cross_thread_state()
+                .config
+                .rule(TypeId::of::<String>(), RuleTarget::Named(hash::text(convention)));
             if rule.is_some() && convention != name {
                 return c.create_named::<String>(convention);
             }

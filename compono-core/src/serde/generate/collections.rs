@@ -14,7 +14,7 @@ use crate::values::limits::{self, CollectionLimits, RepeatCounter};
 
 /// Seven levels of three items make 2,187.
 const LIMITS: CollectionLimits = CollectionLimits { single_item_from: 2187, repeats_to_widen: 48 };
-const MAX_WIDENINGS: u32 = 8;
+const MAX_WIDENING: u32 = 8;
 /// After this many repeats in a row, a type is taken to have no more distinct values.
 const MAX_REPEATS: usize = 4 * LIMITS.repeats_to_widen;
 /// A guess at an item's size, for the limit on memory.
@@ -40,7 +40,7 @@ impl<'a> ValueDeserializer<'a> {
     }
 
     /// The budget of part `position` of the `count` that recur.
-    fn share(&self, position: usize, count: usize) -> RecursionBudget {
+    fn budget_for(&self, position: usize, count: usize) -> RecursionBudget {
         self.budget.divide(self.key, position as u32, count as u32)
     }
 
@@ -70,7 +70,7 @@ impl DistinctValues {
                 self.repeats.count_new_key();
                 break result;
             }
-            self.repeats.count_repeat(&LIMITS, MAX_WIDENINGS);
+            self.repeats.count_repeat(&LIMITS, MAX_WIDENING);
             key = first.key.inverted().nth(self.repeats.repeats_in_a_row as u64);
         };
         fingerprint.set(hash::nth(outer_fingerprint, fingerprint.get()));
@@ -113,7 +113,7 @@ impl<'a> SeqInput<'a> {
         };
         let mut item = self.de.part(node, self.de.key.nth(index as u64));
         if item.node.recurs {
-            item.budget = self.de.share(index, self.len);
+            item.budget = self.de.budget_for(index, self.len);
         }
         Some((item, PartLabel::Item(index)))
     }
@@ -152,7 +152,7 @@ impl<'a> MapInput<'a> {
         if let Some(rest) = &rest {
             if nodes[rest.value].recurs {
                 among += 1;
-                rest_de.budget = de.share(among - 1, among);
+                rest_de.budget = de.budget_for(among - 1, among);
             }
             rest_len = rest_de.len_of([&nodes[rest.key], &nodes[rest.value]], rest.required);
         }
@@ -167,7 +167,7 @@ impl<'a> MapInput<'a> {
             let mut value = self.de.part(entry.value, self.de.key.child(entry.key.name.hash));
             value.name = &entry.key.name;
             if value.node.recurs {
-                value.budget = self.de.share(self.recurring.1, self.recurring.0);
+                value.budget = self.de.budget_for(self.recurring.1, self.recurring.0);
                 self.recurring.1 += 1;
             }
             if entry.required || value.fills_optional(value.node, value.key) {
@@ -193,7 +193,7 @@ impl<'a> MapInput<'a> {
                 let de = &self.rest_de;
                 let mut value = de.part(rest.value, de.key.inverted().nth(index as u64));
                 if value.node.recurs {
-                    value.budget = de.share(index, self.rest_len);
+                    value.budget = de.budget_for(index, self.rest_len);
                 }
                 self.value = Some((value, PartLabel::Item(index)));
                 NextKey::Drawn(de.part(rest.key, de.key.nth(index as u64)), PartLabel::Item(index))

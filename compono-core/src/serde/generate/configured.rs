@@ -19,7 +19,10 @@ use crate::support::maps::TypeIndex;
 /// Stands for a part that was left out and might have held any type, so that no shared value is reported as unused.
 const UNSEEN: &Type = {
     struct Unseen;
-    &Type { parts: &[&Type { shape: super::super::constructed, ..Type::lookup::<()>() }], ..Type::lookup::<Unseen>() }
+    &Type {
+        parts: &[&Type { shape: super::super::constructed, ..Type::configured_only::<()>() }],
+        ..Type::configured_only::<Unseen>()
+    }
 };
 
 /// The core's description of a field of this type and name. One is kept for each pair.
@@ -27,7 +30,7 @@ fn described(info: &DeTypeInfo, text: &'static str, hash: u64) -> &'static Field
     static CACHE: LazyLock<Mutex<(TypeIndex, Vec<&'static Field>)>> = LazyLock::new(Mutex::default);
     let (id, (index, fields)) = ((info.id)(), &mut *lock(&CACHE));
     let position = *index.entry((id, hash)).or_insert_with(|| {
-        let ty = Box::leak(Box::new(Type { id, name: info.name, ..Type::lookup::<()>() }));
+        let ty = Box::leak(Box::new(Type { id, name: info.name, ..Type::configured_only::<()>() }));
         fields.push(Box::leak(Box::new(Field { name: Name::new(text), ty, is_numbered: false, variant: None })));
         fields.len() - 1
     });
@@ -82,7 +85,7 @@ impl ValueDeserializer<'_> {
     }
 
     fn has_named_rule(&self, name_hash: u64) -> bool {
-        self.request.shared_state().config.any_rule_named(name_hash).is_some()
+        self.request.cross_thread_state().config.any_rule_named(name_hash).is_some()
     }
 
     /// What is configured for the request or for a type inside it. Fails if that cannot be cast soundly.
@@ -136,7 +139,7 @@ fn wrapped_value(request: &Node<'_>) -> Option<Box<dyn Any>> {
     // Other composers' types are listed too, and must make no difference.
     let wrapping = wrapping::find(request.ty.id, &|inner| {
         let shares = &request.state().shares;
-        request.shared_state().config.rules().iter().any(|rule| rule.id == inner.id)
+        request.cross_thread_state().config.rules().iter().any(|rule| rule.id == inner.id)
             || shares.serves(inner, None)
             || shares.serves(inner, request.rule_name())
     })?;

@@ -116,7 +116,7 @@ fn is_empty(rest: &[u8]) -> bool {
     match rest {
         [b' ', b'N', b'o', b'n', b'e', ..] | [b' ', b'[', b']', ..] | [b' ', b'{', b'}', ..] => true,
         [b' ', b'"', b'"', ..] | [b' ', b'f', b'a', b'l', b's', b'e', ..] | [b' ', b'0', b',' | b' ', ..] => true,
-        // A newtype of one.
+        // A newtype around such a default.
         [b' ', b'A'..=b'Z', tail @ ..] => match tail.iter().position(|byte| !byte.is_ascii_alphanumeric()) {
             Some(end) => matches!(tail[end..], [b'(', b'[', b']', ..] | [b'(', b'{', b'}', ..]),
             None => false,

@@ -96,7 +96,8 @@ impl Inferrer {
                     (node.cycle_bit, cycle_bits) = (1 << (cycle_bits % 64), cycle_bits + 1);
                 }
             }
-            // A bit on `Vec<Tree>` would end recursion sooner than one on `Tree`, so unnamed types are a last resort.
+            // A cycle bit marks a type at which recursion is counted. One on `Vec<Tree>` would end recursion sooner
+            // than one on `Tree`, so unnamed types are a last resort.
             if cycle_bits > 0 {
                 break;
             }

@@ -29,7 +29,7 @@ use super::plan::{INFINITE, Plan, PlanId, PlanNode, Rejection, SerdeName};
 use super::scalar::{self, Scalar};
 use super::type_plan::{DebugFn, TypePlan};
 use crate::Composer;
-use crate::compose::{Node, SharedState};
+use crate::compose::{CrossThreadState, Node};
 use crate::config::Config;
 
 /// The steps that trials may take for one type, not counting the types of its parts.
@@ -90,7 +90,7 @@ struct Inferrer {
 }
 
 pub(super) fn type_plan(de_type: &'static DeType, show: Option<DebugFn>, request: &Node<'_>) -> TypePlan {
-    let shared = SharedState::new(0, Config::default(), request.shared_state().test.clone());
+    let shared = CrossThreadState::new(0, Config::default(), request.cross_thread_state().test.clone());
     let mut inferrer = Inferrer {
         c: Composer::root(shared),
         nodes: Vec::new(),

@@ -130,7 +130,7 @@ impl Inferrer {
     pub(super) fn infer_text(&mut self, pos: &TrialPosition) -> PlanId {
         let first = self.attempt(pos, Plan::Scalar(Scalar::Text(WORD)));
         if pos.passes(&first) {
-            // A URI reference takes a word too, as a relative path.
+            // A URI parser also accepts a plain word, as a relative path.
             let mut takes = |word| self.passes(pos, Plan::Scalar(Scalar::Word(word)));
             let is_uri = !takes("https://example.com/%zz") && takes("https://example.com/%20");
             return self.add_scalar(Scalar::Text(if is_uri { URL } else { WORD }));
