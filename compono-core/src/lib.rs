@@ -22,6 +22,10 @@ pub mod __private;
 pub use compose::Composer;
 pub use config::{Builder, FieldRef, Profile, Provider, Request};
 pub use describe::traits::{Compose, Generate};
+pub use doubles::check::Check;
+pub use doubles::expectations::checkpoint;
+pub use doubles::handle::Double;
+pub use doubles::rule::Rule;
 pub use doubles::thread_bound::ThreadBound;
 #[cfg(feature = "fake")]
 pub use integrations::fake::faked;

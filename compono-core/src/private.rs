@@ -1,5 +1,7 @@
 //! What expansions import with a glob. Not a public API.
 
+pub use std as __std;
+
 #[cfg(feature = "tokio")]
 pub use tokio::sync::{Mutex as __TokioMutex, RwLock as __TokioRwLock};
 
@@ -9,13 +11,17 @@ pub use crate::compose::construct::{
     ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
 };
 pub use crate::compose::infer_arguments::{Constructor as __Constructor, infer as __infer};
+pub use crate::compose::sharing::fields::shared_field as __shared_field;
 pub use crate::config::profile::profile as __profile;
 pub use crate::describe::probe::{ProbeFallback as _, ServedType as __Served, clone_as as __clone_as};
 pub use crate::describe::types::{field as __field, variant as __variant, variant_field as __variant_field};
 pub use crate::describe::{
     Described as __Described, Probe as __Probe, Shape as __Shape, ShapeKind as __Kind, Type as __Type,
 };
+pub use crate::doubles::keepers::Keeper as __Keeper;
+pub use crate::doubles::order::check_order as __check_order;
 pub use crate::doubles::remote::served as __served;
+pub use crate::runner::doubles::NotADouble as _;
 pub use crate::runner::entry::{
     run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_plain as __run_plain,
     run_test as __run_test,
@@ -30,20 +36,29 @@ pub use crate::{BoxError as __BoxError, Case as __Case, Composer as __Composer, 
 /// What only the expansions of `#[double]` import, beside the above.
 pub mod __doubles {
     pub use std::boxed::Box as __Box;
+    pub use std::future::Future as __Future;
     pub use std::marker::{PhantomData as __Phantom, Send as __Send, Sync as __Sync};
-    pub use std::ops::Fn as __Fn;
-    pub use std::option::Option::{None as __None, Some as __Some};
-    pub use std::primitive::{bool as __bool, usize as __usize};
+    pub use std::ops::{Fn as __Fn, FnMut as __FnMut, FnOnce as __FnOnce};
+    pub use std::option::Option::{self as __Option, None as __None, Some as __Some};
+    pub use std::primitive::{bool as __bool, u64 as __u64, usize as __usize};
+    pub use std::result::Result::{Err as __Err, Ok as __Ok};
 
     pub use super::*;
     pub use crate::doubles::arguments::{
-        KeepCopy as _, KeepNothing as _, KeepShown as _, KeepText as _, KeptArgument as __Kept, LiveArgument as __Seen,
-        NotKept as _,
+        GenericArgument as __Generic, Optional as __Optional, Plain as __Plain, convertible as __convertible,
     };
-    pub use crate::doubles::call::without_receiver as __without_receiver;
-    pub use crate::doubles::check::Check as __BaseCheck;
-    pub use crate::doubles::handle::Handle as __Handle;
+    pub use crate::doubles::call::{Call as __DoubleCall, without_receiver as __without_receiver};
+    pub use crate::doubles::closures::{
+        ClosureSource as __Source, Erases as __Erases, StoredClosure as __Closure, Takes as __Takes,
+    };
+    pub use crate::doubles::futures::{Arguments as __Arguments, NotSendArguments as _};
+    pub use crate::doubles::handle::{Double as __Double, Handle as __Handle, double_shape as __double_shape};
+    pub use crate::doubles::keepers::{NotKnown as _, keeper_of as __keeper_of};
+    pub use crate::doubles::loans::NotSendValue as _;
+    pub use crate::doubles::methods::{
+        Method as __Method, MethodId as __Id, Mode as __Mode, On as __On, Verify as __Verify, refusals as __refusals,
+    };
     pub use crate::doubles::neutral::NotNeutral as _;
     pub use crate::doubles::remote::Remote as __Remote;
-    pub use crate::doubles::rule::{Returns as __Returns, RuleBuilder as __BaseRule};
+    pub use crate::doubles::returns::Returns as __Returns;
 }

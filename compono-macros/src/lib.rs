@@ -38,7 +38,7 @@ pub fn double(options: TokenStream, item: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn __supertrait(input: TokenStream) -> TokenStream {
-    expand_with(double::supertraits::expand, input)
+    expand_with(double::lookup::expand, input)
 }
 
 #[doc(hidden)]

@@ -61,9 +61,13 @@ pub(crate) fn value<T: syn::parse::Parse>(option: &Ident, input: ParseStream<'_>
 
 /// Reads `(a, b)`.
 pub(crate) fn list<T: syn::parse::Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
+    crate::syntax::comma_list(&parenthesized(input)?)
+}
+
+pub(crate) fn parenthesized<'a>(input: ParseStream<'a>) -> syn::Result<syn::parse::ParseBuffer<'a>> {
     let content;
     syn::parenthesized!(content in input);
-    crate::syntax::comma_list(&content)
+    Ok(content)
 }
 
 /// Reads an option that has no value, and so is `true`.
@@ -75,4 +79,40 @@ pub(crate) fn flag(option: &Ident, input: ParseStream<'_>) -> syn::Result<bool> 
 /// Reads the value of `crate = path`.
 pub(crate) fn crate_path(option: &Ident, input: ParseStream<'_>) -> syn::Result<CratePath> {
     Ok(CratePath(quote::ToTokens::into_token_stream(value::<Path>(option, input)?)))
+}
+
+/// The `by_name` or `name = ..` of a shared parameter or field.
+#[derive(Default)]
+pub(crate) struct ShareNaming {
+    is_by_name: bool,
+    name: Option<String>,
+}
+
+impl ShareNaming {
+    pub(crate) fn read(&mut self, option: &Ident, input: ParseStream<'_>) -> syn::Result<()> {
+        self.is_by_name = true;
+        if option == "by_name" {
+            return flag(option, input).map(drop);
+        }
+        self.name = Some(match &value(option, input)? {
+            syn::Expr::Path(path) if let Some(name) = path.path.get_ident() => name.unraw().to_string(),
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. }) => name.value(),
+            other => return error(other, "write the name of the fields to serve: `name = primary`"),
+        });
+        Ok(())
+    }
+
+    pub(crate) fn is_by_name(&self) -> bool {
+        self.is_by_name
+    }
+
+    /// An expression for the name that requests must have, if any.
+    pub(crate) fn required_name(&self, own_name: &str) -> TokenStream {
+        let name = self.name.as_deref().unwrap_or(own_name);
+        if self.is_by_name {
+            quote::quote!(::core::option::Option::Some(#name))
+        } else {
+            quote::quote!(::core::option::Option::None)
+        }
+    }
 }

@@ -39,8 +39,8 @@ pub use compono_core::faked;
 #[doc(hidden)]
 pub use compono_core::{__double_support, __pointers};
 pub use compono_core::{
-    BoxError, Builder, Case, Compose, Composer, Error, ErrorKind, FieldRef, Fixture, Fixtures, Generate, Profile,
-    Provider, Request, ThreadBound, runner, scope, skip,
+    BoxError, Builder, Case, Check, Compose, Composer, Double, Error, ErrorKind, FieldRef, Fixture, Fixtures, Generate,
+    Profile, Provider, Request, Rule, ThreadBound, checkpoint, runner, scope, skip,
 };
 
 /// Implements [`Compose`](trait@Compose) for a struct or enum.

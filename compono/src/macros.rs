@@ -83,9 +83,45 @@ macro_rules! construct {
     };
 }
 
+/// Checks that calls were made in this order, across methods and doubles. Other calls may come between them.
+///
+/// Each argument is a [`Check`](crate::Check) with no count. A failure lists the calls of all those doubles.
+///
+/// ```
+/// use compono::{double, in_order};
+///
+/// #[double]
+/// trait Store { fn save(&self, id: u64); }
+/// #[double]
+/// trait Mailer { fn send(&self); }
+///
+/// let (store, mailer) = (StoreDouble::new(), MailerDouble::new());
+/// store.save(7);
+/// mailer.send();
+/// in_order!(store.verify().save().with(7), mailer.verify().send());
+/// ```
+#[macro_export]
+macro_rules! in_order {
+    ($($check:expr),+ $(,)?) => {{
+        $crate::__private::__check_order(&[$($crate::Check::__calls(&$check)),+]);
+    }};
+}
+
+/// Tells the generic doubles of a run what can be done with one of their type arguments.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __know_argument {
+    ($run:ident, $ty:ty) => {
+        $crate::__know_argument!(@each $run, $ty, [$ty], __std::vec::Vec<$ty>, __std::option::Option<$ty>);
+    };
+    (@each $run:ident, $($ty:ty),*) => {$(
+        $run.__know_argument::<$ty>(|call, value| __Keeper::<fn(&$ty), $ty>::NEW.keep(call, value));
+    )*};
+}
+
 /// Stands in for the macro of a supertrait that has no double.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __not_doubled {
-    ($($work:tt)*) => { $crate::__private::__supertrait! { [] [] $($work)* } };
+    ($($work:tt)*) => { $crate::__private::__supertrait! { $($work)* {} } };
 }

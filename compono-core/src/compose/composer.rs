@@ -217,8 +217,12 @@ impl Node<'_> {
 
     /// A composer for the user's code that makes this request's value.
     pub fn composer(&self) -> NodeComposer<'_> {
+        NodeComposer { composer: self.to_composer(), created: &self.created }
+    }
+
+    pub(super) fn to_composer(&self) -> Composer {
         let (state, widening, created) = (self.state.to_rc(), Cell::new(self.widening), self.created.clone());
-        NodeComposer { composer: Composer { state, path: self.save(), widening, created }, created: &self.created }
+        Composer { state, path: self.save(), widening, created }
     }
 }
 

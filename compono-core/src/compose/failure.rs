@@ -4,6 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Node, Step, hints};
+use crate::context::IS_IN_FACTORY;
 use crate::context::panics::{self, EarlyExit};
 use crate::support::text;
 use crate::{BoxError, Error, ErrorKind};
@@ -121,7 +122,10 @@ pub(crate) fn attempt(node: &Node<'_>, work: &mut dyn FnMut()) -> Result<(), Err
 
 /// Runs the user's code, and turns its panic into a failure with a path. `describe` names that code.
 pub(super) fn guard(node: &Node<'_>, describe: &dyn Fn() -> String, work: &mut dyn FnMut()) {
-    if let Err(error) = catch(node, describe, work) {
+    let was_in_factory = IS_IN_FACTORY.replace(true);
+    let result = catch(node, describe, work);
+    IS_IN_FACTORY.set(was_in_factory);
+    if let Err(error) = result {
         raise(node, error);
     }
 }

@@ -1,9 +1,8 @@
 //! Hints for a failing test about configuration that was almost used.
 
-use std::any::TypeId;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{CrossThreadState, LocalState, Node, Step};
+use super::{CrossThreadState, LocalState, Node};
 use crate::config::RuleTarget;
 use crate::describe::{Name, Type};
 use crate::support::lock;
@@ -17,8 +16,6 @@ const MAX_PARAMETERS: usize = 64;
 pub(super) struct RequestLog {
     /// The names of the types with a trait object in them that no configuration provided.
     trait_objects: Vec<&'static str>,
-    /// Each type of double, with the name of the parameter that it is, or `None` inside another value.
-    doubles: Vec<(TypeId, Option<&'static str>)>,
     parameters: Vec<(&'static str, &'static Type)>,
 }
 
@@ -86,28 +83,6 @@ pub(crate) fn log_trait_objects(node: &Node<'_>) {
         }
         next = node.wrapper();
     }
-}
-
-/// Notes a new double. If a parameter and another value each have their own of one type, suggests `#[shared]`.
-pub(crate) fn log_double(node: &Node<'_>) {
-    let (id, parameter) = match node.step {
-        Step::SharedParameter { .. } => return,
-        Step::Parameter => (node.ty.id, Some(node.name.text)),
-        _ => (node.ty.id, None),
-    };
-    let doubles = &mut lock(&node.cross_thread_state().request_log).doubles;
-    if doubles.contains(&(id, parameter)) {
-        return;
-    }
-    for (_, other) in doubles.iter().filter(|other| other.0 == id && other.1.is_some() != parameter.is_some()) {
-        node.cross_thread_state().test.add_note(&|| {
-            let (name, ty) = (other.or(parameter).unwrap_or_default(), node.ty.short_name());
-            format!(
-                "Note: `{name}` is not the `{ty}` that other values hold. For that, write `#[shared] {name}: {ty}`."
-            )
-        });
-    }
-    doubles.push((id, parameter));
 }
 
 /// A hint for each unused rule or shared value that nearly matched a request.

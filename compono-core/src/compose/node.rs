@@ -194,7 +194,7 @@ impl Node<'_> {
 
     // Inlined, the shape is a constant and most of this folds away. Unoptimised, that would only add code.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field_request(&self, shape: &'static Shape, index: u32) -> Node<'_> {
+    pub(super) fn field_request(&self, shape: &'static Shape, index: u32) -> Node<'_> {
         let field = &shape.fields[index as usize];
         let key = match (shape.kind, field.variant) {
             (ShapeKind::Wrapper, _) => self.key,

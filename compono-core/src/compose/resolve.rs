@@ -7,6 +7,7 @@ use super::sharing::{self, singletons};
 use super::{Node, Slot, Step, hints, recursion};
 use crate::config::{ConfigRule, Request, RuleAction, RuleTarget};
 use crate::describe::{Name, Type};
+use crate::support::lock;
 use crate::support::text::short_type;
 use crate::{ErrorKind, values};
 
@@ -29,6 +30,9 @@ pub(super) fn resolve(node: &mut Node<'_>, slot: &mut Slot<'_>) {
     match value {
         Some(value) => slot.put_boxed(value),
         None => {
+            if let Some(known) = known_type_argument(node) {
+                return resolve(&mut node.request_from_code(known, node.name, node.key, Step::Inner), slot);
+            }
             let maker = node.ty.maker.or_else(|| values::primitive_maker(&node.ty.id));
             let maker = maker.unwrap_or_else(|| failure::fail_missing(node));
             recursion::check_finite(node);
@@ -38,6 +42,19 @@ pub(super) fn resolve(node: &mut Node<'_>, slot: &mut Slot<'_>) {
     if needs_finishing {
         finish(node, slot);
     }
+}
+
+/// How to make a type that a generic double could not describe, if the test named it as that double's type argument.
+fn known_type_argument(node: &Node<'_>) -> Option<&'static Type> {
+    if node.ty.maker.is_some() {
+        return None;
+    }
+    let test = node.cross_thread_state().test.responsible();
+    let known = lock(&test.type_arguments);
+    known
+        .iter()
+        .find_map(|known| known.downcast_ref::<&Type>().filter(|ty| ty.id == node.ty.id && ty.maker.is_some()))
+        .copied()
 }
 
 #[inline(always)]
@@ -122,7 +139,7 @@ pub(crate) fn configured_len(node: &Node<'_>) -> Option<usize> {
 
 /// Whether configuration provides `ty` wherever it is requested.
 pub(super) fn is_provided_everywhere(node: &Node<'_>, ty: &Type) -> bool {
-    node.cross_thread_state().config.rule(ty.id, RuleTarget::Type).is_some() || node.state().shares.serves(ty, None)
+    node.cross_thread_state().config.rule(ty.id, RuleTarget::Type).is_some() || sharing::serves(node, ty, None)
 }
 
 fn rule<'a>(node: &Node<'a>, target: RuleTarget) -> Option<&'a ConfigRule> {

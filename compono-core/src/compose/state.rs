@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 use super::hints::{self, RequestLog};
-use super::sharing::{ExportedEntry, ShareRegistry};
+use super::sharing::{self, ActiveScope, ExportedEntry, ShareRegistry};
 use crate::config::Config;
 use crate::context::TestContext;
 use crate::seed::{Key, UsedIds, UsedNumbers};
@@ -42,6 +42,8 @@ impl CrossThreadState {
 pub(crate) struct LocalState {
     pub(crate) shared: Arc<CrossThreadState>,
     pub(crate) shares: Rc<ShareRegistry>,
+    /// The values under construction whose `#[compono(shared)]` fields requests can see, outermost first.
+    pub(crate) scopes: RefCell<Vec<ActiveScope>>,
     /// Whether a caller will catch a failure as an `Error`. If not, a failure panics with its text.
     pub(crate) is_catching: Cell<bool>,
     /// Where the user asked for the current outermost value.
@@ -58,6 +60,7 @@ impl LocalState {
         LocalState {
             shared,
             shares,
+            scopes: RefCell::new(Vec::new()),
             is_catching: Cell::new(false),
             requested_at: Cell::new(None),
             collection_bytes: Cell::new(0),
@@ -110,6 +113,8 @@ impl Drop for LocalState {
                 eprintln!("Seed: {seed} (pinned)");
             }
         }
-        test.raise_failures();
+        // Doubles among the copies for other threads refer back to this state.
+        sharing::release_copies(&self.shared);
+        TestContext::raise_failures();
     }
 }

@@ -37,6 +37,7 @@ pub struct Builder {
     providers: Vec<(Arc<dyn Provider>, &'static str)>,
     seeds: Vec<(u64, SettingLocation)>,
     sizes: Vec<(usize, SettingLocation)>,
+    strict_at: Option<&'static Location<'static>>,
     pub(super) current_profile: Option<Arc<AppliedProfile>>,
     pub(super) applied_once: Vec<TypeId>,
     /// A profile's cycle or panic: its kind, explanation and cause.
@@ -185,6 +186,21 @@ impl Builder {
         self
     }
 
+    /// Makes every double strict: a call that matches no rule fails, and so does a rule of the test that no call uses.
+    ///
+    /// ```should_panic
+    /// #[compono::double]
+    /// trait Mailer { fn send(&self); }
+    ///
+    /// let mailer: MailerDouble = compono::Composer::builder().strict_doubles().build().create();
+    /// mailer.send();
+    /// ```
+    #[track_caller]
+    pub fn strict_doubles(&mut self) -> &mut Builder {
+        self.strict_at = Some(Location::caller());
+        self
+    }
+
     pub(crate) fn config(&self) -> Result<Config, Error> {
         if let Some((kind, explanation, cause)) = self.profile_failure.clone() {
             let mut error = build_error(kind, explanation);
@@ -192,6 +208,7 @@ impl Builder {
             return Err(error);
         }
         let mut config = Config::default();
+        config.strict_at = self.strict_at;
         config.providers.clone_from(&self.providers);
         let mut conflicts = Vec::new();
         for replacing in [false, true] {

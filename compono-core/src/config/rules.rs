@@ -104,6 +104,8 @@ impl ConfigRule {
 pub(crate) struct Config {
     pub(crate) seed: Option<u64>,
     pub(crate) collection_size: Option<usize>,
+    /// Where `strict_doubles` was called.
+    pub(crate) strict_at: Option<&'static std::panic::Location<'static>>,
     /// Each with its type's name.
     pub(crate) providers: Vec<(Arc<dyn Provider>, &'static str)>,
     pub(crate) has_field_sizes: bool,

@@ -1,5 +1,4 @@
-//! Fails the process at exit if a plain test has a recorded failure that was never raised. That happens when its
-//! double moved to another thread or task, and no clone or composer was dropped on the test's own.
+//! Fails the process at exit for each failure of a double that no test has reported.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -11,6 +10,9 @@ use crate::support::{exit, lock};
 static TESTS: Mutex<Vec<Arc<TestContext>>> = Mutex::new(Vec::new());
 
 pub(super) fn register(test: &Arc<TestContext>) {
+    if test.is_checked_at_exit.swap(true, Relaxed) {
+        return;
+    }
     let mut tests = lock(&TESTS);
     tests.push(test.clone());
     if tests.len() == 1 {
@@ -20,11 +22,12 @@ pub(super) fn register(test: &Arc<TestContext>) {
 
 /// Returns whether there were none.
 fn report_failures() -> bool {
-    let mut all_passed = true;
-    for test in lock(&TESTS).iter().filter(|test| !test.panicked_after_failure.load(Relaxed)) {
-        for failure in test.take_failures() {
-            let name = test.name().unwrap_or("a test");
-            write_uncaptured(&format!("compono: FAILED {name}\nOn another thread or task: {failure}"));
+    let (tests, mut all_passed) = (lock(&TESTS).clone(), true);
+    for test in tests {
+        test.check_doubles();
+        for report in test.take_unreported() {
+            let when = if test.is_composed() { ", after it had ended" } else { "" };
+            write_uncaptured(&format!("compono: FAILED {}{when}\n{report}", test.name().unwrap_or("a thread")));
             all_passed = false;
         }
     }

@@ -1,25 +1,28 @@
-//! The test that the current thread runs: its name, its seed, and the failures recorded for it.
+//! The test that the current thread runs: its name, its seed, its doubles and their failures.
 
 mod exit_check;
+pub(crate) mod failures;
+pub(crate) mod ownership;
 pub(crate) mod panics;
 
 use std::any::Any;
-use std::backtrace::Backtrace;
-use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::cell::{Cell, RefCell};
+use std::panic::Location;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 use std::thread::{self, ThreadId};
 
+use self::failures::FailureLog;
+use self::ownership::OwnedDouble;
 use crate::seed::{self, hash, replay};
 use crate::support::env::Env;
 use crate::support::lock;
 use crate::support::maps::NumberIndex;
 
-/// How many failures one test keeps, and how many notes.
-const MAX_KEPT: usize = 10;
-
 thread_local! {
     static CURRENT: RefCell<Option<Arc<TestContext>>> = const { RefCell::new(None) };
+    /// Whether a factory, hook or provider is running. The rules that those set are not the test's own.
+    pub(crate) static IS_IN_FACTORY: Cell<bool> = const { Cell::new(false) };
 }
 
 pub(crate) struct TestContext {
@@ -34,10 +37,19 @@ pub(crate) struct TestContext {
     pub(crate) failed_to_compose: AtomicBool,
     /// Whether a double had no rule for a call, and could not compose an answer.
     pub(crate) failed_to_answer: AtomicBool,
-    /// If the test itself panicked after a failure was recorded, that failure is not reported again at exit.
-    panicked_after_failure: AtomicBool,
-    failures: Mutex<Vec<String>>,
-    notes: Mutex<Vec<String>>,
+    /// Whether a composed test's arguments are complete, so that its body runs.
+    pub(crate) is_ready: AtomicBool,
+    /// Where the test asked for all its doubles to be strict.
+    pub(crate) strict_at: OnceLock<&'static Location<'static>>,
+    /// What is known of the type arguments of its generic doubles.
+    pub(crate) type_arguments: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    /// For a row source, the row that is running.
+    pub(crate) current_row: Mutex<Weak<TestContext>>,
+    doubles: Mutex<Vec<Weak<dyn OwnedDouble>>>,
+    log: Mutex<FailureLog>,
+    has_failures: AtomicBool,
+    default_call_count: AtomicUsize,
+    is_checked_at_exit: AtomicBool,
 }
 
 /// Where an unpinned seed comes from.
@@ -68,14 +80,29 @@ impl TestContext {
             seed: OnceLock::new(),
             failed_to_compose: AtomicBool::new(false),
             failed_to_answer: AtomicBool::new(false),
-            panicked_after_failure: AtomicBool::new(false),
-            failures: Mutex::new(Vec::new()),
-            notes: Mutex::new(Vec::new()),
+            is_ready: AtomicBool::new(false),
+            strict_at: OnceLock::new(),
+            type_arguments: Mutex::new(Vec::new()),
+            current_row: Mutex::new(Weak::new()),
+            doubles: Mutex::new(Vec::new()),
+            log: Mutex::default(),
+            has_failures: AtomicBool::new(false),
+            default_call_count: AtomicUsize::new(0),
+            is_checked_at_exit: AtomicBool::new(false),
         }
     }
 
     pub(crate) fn current() -> Arc<TestContext> {
-        CURRENT.with_borrow_mut(|current| current.get_or_insert_with(TestContext::of_this_thread).clone())
+        TestContext::existing().unwrap_or_else(|| {
+            let test = TestContext::of_this_thread();
+            let _ = CURRENT.try_with(|current| current.replace(Some(test.clone())));
+            test
+        })
+    }
+
+    /// This thread's test, if anything has needed it yet and the thread is not ending.
+    fn existing() -> Option<Arc<TestContext>> {
+        CURRENT.try_with(|current| current.try_borrow().ok()?.clone()).ok()?
     }
 
     fn of_this_thread() -> Arc<TestContext> {
@@ -137,71 +164,6 @@ impl TestContext {
             0 => test_seed,
             earlier => hash::nth(!test_seed, earlier),
         }
-    }
-
-    /// Records a failure that is about to panic on a thread or task whose panic the test may never see.
-    pub(crate) fn record_failure(self: &Arc<Self>, message: &str) {
-        if lock(&self.failures).len() < MAX_KEPT && !self.is_on_own_task() {
-            lock(&self.failures).push(message.to_owned());
-            if self.runner.is_none() {
-                panics::install_hook();
-                exit_check::register(self);
-            }
-        }
-    }
-
-    /// Called by the panic hook.
-    fn note_panic() {
-        let test = CURRENT.try_with(|current| current.try_borrow().ok()?.clone());
-        if let Ok(Some(test)) = test
-            && test.has_failures()
-            && test.is_on_own_task()
-        {
-            test.panicked_after_failure.store(true, Relaxed);
-        }
-    }
-
-    fn has_failures(&self) -> bool {
-        !lock(&self.failures).is_empty()
-    }
-
-    pub(crate) fn take_failures(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.failures))
-    }
-
-    /// Panics if a plain test has recorded failures. A composed test's runner reports them itself.
-    pub(crate) fn raise_failures(&self) {
-        if self.runner.is_none() && self.has_failures() && self.is_on_own_task() {
-            let report = self.take_failures().join("\n\n");
-            match thread::panicking() {
-                true => eprintln!("Also, on another thread or task: {report}"),
-                false => panic!("On another thread or task: {report}"),
-            }
-        }
-    }
-
-    /// Adds a note to the report, in case a composed test fails.
-    pub(crate) fn add_note(&self, text: &dyn Fn() -> String) {
-        if self.runner.is_some() && lock(&self.notes).len() < MAX_KEPT {
-            let text = text();
-            lock(&self.notes).push(text);
-        }
-    }
-
-    pub(crate) fn take_notes(&self) -> Vec<String> {
-        std::mem::take(&mut lock(&self.notes))
-    }
-
-    /// Whether a panic here unwinds into the test's body.
-    fn is_on_own_task(&self) -> bool {
-        if thread::current().id() != self.thread {
-            return false;
-        }
-        // A single-threaded runtime polls spawned tasks on this thread and swallows their panics. Only the stack
-        // shows that: async-task polls from `task::raw`, and tokio from `runtime::task`. A stack with no symbols
-        // counts as another task.
-        let stack = Backtrace::force_capture().to_string();
-        stack.contains("compono_core::") && !stack.contains("task::raw::") && !stack.contains("runtime::task::")
     }
 }
 

@@ -14,6 +14,28 @@ thread_local! {
     static QUIET: Cell<bool> = const { Cell::new(false) };
     /// The location and the message of the last panic.
     static LAST: RefCell<Option<(String, String)>> = const { RefCell::new(None) };
+    /// The message of the last panic, if a double has recorded it or meant it.
+    static ACCOUNTED: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Panics with a message that the doubles through which it unwinds need not record.
+#[track_caller]
+pub(crate) fn raise_accounted(message: String) -> ! {
+    /// Marks the panic only once it has started, since the hook clears the mark.
+    struct Mark(String);
+    impl Drop for Mark {
+        fn drop(&mut self) {
+            account_for(&self.0);
+        }
+    }
+    let mark = Mark(message);
+    panic!("{}", mark.0)
+}
+
+/// Marks the current panic as recorded. Returns false if it was already.
+pub(crate) fn account_for(message: &str) -> bool {
+    let previous = ACCOUNTED.try_with(|accounted| accounted.replace(Some(message.to_owned())));
+    previous.ok().flatten().is_none_or(|previous| previous != message)
 }
 
 /// Runs `work`, catching a panic after the hook has printed it.
@@ -50,7 +72,8 @@ fn wrap_hook() {
         if let (Some(location), Some(message)) = (info.location(), info.payload_as_str()) {
             let _ = LAST.try_with(|last| last.replace(Some((location.to_string(), message.to_owned()))));
         }
-        TestContext::note_panic();
+        let _ = ACCOUNTED.try_with(RefCell::take);
+        TestContext::note_panic(info.payload_as_str());
         if !QUIET.get() {
             previous(info);
         }
@@ -63,7 +86,7 @@ pub(crate) fn location_of(message: &str) -> Option<String> {
 }
 
 pub(crate) fn last_message() -> Option<String> {
-    LAST.with_borrow(|last| Some(last.as_ref()?.1.clone()))
+    LAST.try_with(|last| Some(last.borrow().as_ref()?.1.clone())).ok()?
 }
 
 pub(crate) fn message(payload: &Payload) -> String {

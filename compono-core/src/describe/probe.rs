@@ -73,7 +73,6 @@ pub trait ProbeFallback<T: ?Sized + 'static> {
     const NOTE_HOLDERS: fn() = nothing;
     const DEBUG: AsDebug<T> = None;
     const EXPORT: CloneForThreads = None;
-    const SERVED: &'static [&'static [ServedType]] = &[];
 
     fn provided()
     where

@@ -1,8 +1,10 @@
 //! Constant descriptions of types.
 
-use std::any::{TypeId, type_name};
+use std::any::{Any, TypeId, type_name};
+use std::mem::needs_drop;
 
 use super::Name;
+use super::probe::ServedType;
 use crate::compose::{Maker, Node};
 use crate::support::text::short_type;
 
@@ -11,6 +13,7 @@ use crate::support::text::short_type;
 pub struct Type {
     pub(crate) id: TypeId,
     pub(crate) name: fn() -> &'static str,
+    pub(crate) needs_drop: bool,
     /// `None` for a type that only configuration can provide.
     pub(crate) maker: Option<Maker>,
     /// A function, because the shapes of recursive types refer to each other.
@@ -22,7 +25,14 @@ pub struct Type {
 impl Type {
     /// A type that only shared values, rules, registrations and providers can provide.
     pub(crate) const fn configured_only<T: ?Sized + 'static>() -> Type {
-        Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: None, shape: leaf_shape, parts: &[] }
+        Type {
+            id: TypeId::of::<T>(),
+            name: type_name::<T>,
+            needs_drop: needs_drop::<T>(),
+            maker: None,
+            shape: leaf_shape,
+            parts: &[],
+        }
     }
 
     pub(crate) const fn with_maker<T: 'static>(
@@ -30,7 +40,14 @@ impl Type {
         shape: fn() -> &'static Shape,
         parts: &'static [&'static Type],
     ) -> Type {
-        Type { id: TypeId::of::<T>(), name: type_name::<T>, maker: Some(Maker::new(make)), shape, parts }
+        Type {
+            id: TypeId::of::<T>(),
+            name: type_name::<T>,
+            needs_drop: needs_drop::<T>(),
+            maker: Some(Maker::new(make)),
+            shape,
+            parts,
+        }
     }
 
     /// This container, with the part types that a macro read from its source text.
@@ -46,6 +63,19 @@ impl Type {
 
     pub(crate) fn kind(&self) -> ShapeKind {
         (self.shape)().kind
+    }
+
+    /// The type inside any pointers and locks.
+    pub(crate) fn pointee(&'static self) -> &'static Type {
+        match (self.kind(), self.parts) {
+            (ShapeKind::Wrapper, [part]) => part.pointee(),
+            _ => self,
+        }
+    }
+
+    /// Whether this is a pointer to a `dyn Trait`, perhaps through a lock.
+    pub(crate) fn holds_trait_object(&self) -> bool {
+        (self.name)().split('<').skip(1).take(2).any(|argument| argument.starts_with("dyn "))
     }
 
     /// The types that making this one may request: its parts, then its fields.
@@ -93,6 +123,7 @@ pub struct Shape {
     /// For an enum, the fields of all variants, one after another.
     pub(crate) fields: &'static [Field],
     pub(crate) variants: &'static [Variant],
+    pub(crate) double: Option<&'static DoubleInfo>,
 }
 
 impl Shape {
@@ -101,15 +132,29 @@ impl Shape {
     pub(crate) const WRAPPER: &'static Shape = &Shape::new(ShapeKind::Wrapper, "", &[], &[]);
     pub(crate) const OPTIONAL: &'static Shape = &Shape::new(ShapeKind::Optional, "", &[], &[]);
 
-    /// Describes a derived type or a double.
+    /// Describes a derived type.
     pub const fn new(
         kind: ShapeKind,
         name: &'static str,
         fields: &'static [Field],
         variants: &'static [Variant],
     ) -> Shape {
-        Shape { kind, name, fields, variants }
+        Shape { kind, name, fields, variants, double: None }
     }
+}
+
+/// What sharing needs to know of a double's type.
+pub(crate) struct DoubleInfo {
+    pub(crate) compose: fn(&mut Node<'_>) -> Box<dyn Any>,
+    /// The handle inside a double of this type.
+    pub(crate) handle: fn(&dyn Any) -> &dyn Any,
+    /// A double of this type around a clone of any double's handle.
+    pub(crate) wrap: fn(&dyn Any) -> Box<dyn Any + Send + Sync>,
+    /// The doubles of its supertraits.
+    pub(crate) supertraits: &'static [&'static Type],
+    /// Pointers to its trait and to its supertraits, where those are another crate's.
+    pub(crate) pointers: &'static [&'static [ServedType]],
+    pub(crate) inherited_pointers: &'static [&'static [ServedType]],
 }
 
 /// A field of a struct or of a variant.

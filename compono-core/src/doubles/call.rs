@@ -1,80 +1,91 @@
-//! A call under way. The generated method asks it, step by step, what to do. No lock is held while a closure runs,
-//! so calls may come from many threads and from inside each other.
+//! A call under way: which rule takes it, and whether it is allowed. The generated method asks, step by step, what to
+//! do. No lock is held while the user's code runs, so calls may come from many threads and from inside each other.
 
 use std::any::Any;
-use std::cell::Cell;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::arguments::KeptArgument;
-use super::handle::{DoubleCore, Handle, method_name};
-use super::return_value::Unavailable;
-use super::state::{Answer, CallRecord, CallRule, StoredClosure};
-use crate::compose::{Node, Step, failure, sharing};
+use super::SourceLine;
+use super::futures::AwaitedAnswer;
+use super::handle::{self, DoubleCore, Handle};
+use super::history::{CallRecord, HistoryBudget, KeptArgument, LISTED_CALLS, describe_call};
+use super::methods::MethodId;
+use super::state::{Answer, CallRule};
 use crate::context::{TestContext, panics};
-use crate::describe::{Name, Type};
-use crate::seed::hash;
+use crate::support::{exit, text};
 
-/// One call of a double's method.
-pub struct Call<'a> {
-    core: &'a DoubleCore,
-    method: usize,
-    label: &'static str,
-    /// How many calls of this method came before.
-    ordinal: usize,
-    /// The latest rule whose condition has not failed, and how many rules are older.
-    rule: Option<Arc<CallRule>>,
-    older_rules: usize,
-    is_matched: bool,
+/// One call of a double's method. It holds a [`CallState`], erased to keep its debug information out of users' modules.
+pub struct Call(Box<dyn Any + Send + Sync>);
+
+pub(super) struct CallState {
+    pub(super) core: Arc<DoubleCore>,
+    pub(super) method: MethodId,
+    /// `None` if the history has no room for this call.
+    pub(super) budget: Option<HistoryBudget>,
+    pub(super) kept_bytes: usize,
+    /// They move into `record` when the call begins.
+    pub(super) arguments: Vec<KeptArgument>,
     record: Option<Arc<CallRecord>>,
-    /// Whether the method should pass its arguments to [`Call::keep`].
-    pub keeps: bool,
-    is_strict: bool,
-    /// False if the thread was already panicking, or this call has reported a failure.
-    reports_panic: Cell<bool>,
+    rules: Arc<Vec<Arc<CallRule>>>,
+    /// How many of `rules`, from the oldest, are yet to be considered.
+    rules_left: usize,
+    has_limits: bool,
+    pub(super) rule: Option<Arc<CallRule>>,
+    has_room: bool,
+    /// An older rule that counts this call too.
+    limit: Option<Arc<CallRule>>,
+    /// How many calls of the method, and of its rule, came before. `None` until the call begins.
+    pub(super) ordinals: Option<(usize, usize)>,
+    pub(super) awaited: Mutex<AwaitedAnswer>,
+    /// Whether a panic that drops this call came from inside it.
+    pub(super) is_running: AtomicBool,
 }
 
 impl Handle {
-    /// Counts a call.
-    pub fn call(&self, method: usize, label: &'static str) -> Call<'_> {
-        // A second panic would abort the process, and the test's own failure would be lost.
-        let may_panic = !thread::panicking();
-        let mut state = self.0.state();
-        state.call_count += 1;
-        let keeps = state.call_count <= state.calls_to_keep;
-        state.has_dropped_calls |= !keeps;
-        let is_strict = state.is_strict && may_panic;
+    /// Starts a call, which counts only once it [begins](Call::begin).
+    pub fn call(&self, method: MethodId) -> Call {
+        let core = self.core();
+        let mut state = core.state();
+        let budget = if state.budget.has_room() { Some(state.budget) } else { None };
         let own = state.method(method);
-        own.call_count += 1;
-        Call {
-            core: &self.0,
+        let (rules, has_limits) = (own.rules.clone(), own.has_limits);
+        drop(state);
+        let mut call = CallState {
+            core,
             method,
-            label,
-            ordinal: own.call_count - 1,
-            rule: own.rules.last().cloned(),
-            older_rules: own.rules.len().saturating_sub(1),
-            is_matched: false,
+            budget,
+            kept_bytes: size_of::<CallRecord>(),
+            arguments: Vec::new(),
             record: None,
-            keeps,
-            is_strict,
-            reports_panic: Cell::new(may_panic),
-        }
+            rules_left: rules.len(),
+            rules,
+            has_limits,
+            rule: None,
+            has_room: false,
+            limit: None,
+            ordinals: None,
+            awaited: Mutex::new(AwaitedAnswer::None),
+            is_running: AtomicBool::new(!thread::panicking()),
+        };
+        call.advance();
+        Call(Box::new(call))
     }
 
     /// Fails a call of a method that cannot be configured.
     #[track_caller]
-    pub fn unsupported<R>(&self, label: &'static str, why: &str) -> R {
-        self.0.fail(label, &unsupported_message(label, why))
+    pub fn unsupported<R>(&self, method: MethodId, why: &str) -> R {
+        self.core().fail(method, &unsupported_message(method.1, why));
+        end_process(method.1)
     }
 }
 
 /// Fails a call of a function that has no `self`, and so no double.
 #[track_caller]
 pub fn without_receiver<R>(label: &'static str) -> R {
-    let message = unsupported_message(label, "it takes no `self`");
-    TestContext::current().record_failure(&message);
-    panic!("{message}")
+    handle::fail(&TestContext::current(), unsupported_message(label, "it takes no `self`"));
+    end_process(label)
 }
 
 fn unsupported_message(label: &str, why: &str) -> String {
@@ -83,137 +94,186 @@ fn unsupported_message(label: &str, why: &str) -> String {
     )
 }
 
+/// For a call that can neither return nor panic. Unlike an abort, this shows why, and tears fixtures down.
+pub(super) fn end_process(label: &str) -> ! {
+    let cause = panics::last_message().map(|message| format!("\nThat panic was: {message}")).unwrap_or_default();
+    let test = TestContext::current();
+    text::write_uncaptured(&format!(
+        "compono: FAILED {}\n{label} was called while a panic unwound, and has no value to return. Give it a rule.{cause}",
+        test.name().unwrap_or("a thread")
+    ));
+    exit::fail_process()
+}
+
 #[allow(missing_docs)]
-impl Call<'_> {
-    pub fn keep<const N: usize>(&mut self, arguments: [KeptArgument; N]) {
-        let record = Arc::new(CallRecord { label: self.label, arguments: arguments.into() });
-        self.core.state().history.push(self.record.insert(record).clone());
+impl Call {
+    pub(super) fn state(&mut self) -> &mut CallState {
+        self.0.downcast_mut().expect("it holds a `CallState`")
     }
 
-    /// The condition to evaluate next, if there is one. Its result goes to [`decide`](Self::decide).
-    pub fn condition(&self) -> Option<&StoredClosure> {
-        match &self.rule {
-            Some(rule) if !self.is_matched => rule.condition.as_ref(),
-            _ => None,
+    pub(super) fn get(&self) -> &CallState {
+        self.0.downcast_ref().expect("it holds a `CallState`")
+    }
+
+    /// The condition to evaluate next, or `()` if there is none. Its result goes to [`decide`](Self::decide).
+    pub fn condition(&self) -> &dyn Any {
+        let call = self.get();
+        match call.rules_left {
+            0 => &(),
+            left => &*call.rules[left - 1].condition.as_ref().expect("selection stops only at a condition").0,
         }
     }
 
     pub fn decide(&mut self, holds: bool) {
-        self.is_matched = holds;
-        if !holds {
-            let previous = self.older_rules.checked_sub(1);
-            self.rule = previous.map(|index| self.core.state().method(self.method).rules[index].clone());
-            self.older_rules = previous.unwrap_or(0);
-            if self.is_left_to_default() {
-                self.core.test.add_note(&|| format!("Note: {} matched no rule's `when`.", self.describe()));
-            }
-        }
+        let call = self.state();
+        call.consider(holds);
+        call.advance();
     }
 
-    pub fn closure(&self) -> Option<&StoredClosure> {
-        if let Answer::Closure(closure) = &self.rule.as_ref()?.answer { Some(closure) } else { None }
-    }
-
-    /// Whether the call gets the default answer: the trait's own body, or a neutral or composed value.
-    pub fn is_left_to_default(&self) -> bool {
-        matches!(self, Call { rule: None, is_strict: false, .. })
-    }
-
-    /// The rule's value, or else the neutral one.
+    /// Counts the call, and fails it if it is not allowed.
     #[track_caller]
-    pub fn value<R: 'static>(&self, neutral: Option<fn() -> R>) -> R {
-        match neutral {
-            Some(neutral) if self.is_left_to_default() => neutral(),
-            _ => *self.value_of_rule().downcast().expect("a value is stored under its method's return type"),
-        }
+    pub fn begin(&mut self) {
+        self.state().begin();
     }
 
-    /// The rule's value, or else the neutral one, or else a composed one.
-    #[track_caller]
-    pub fn value_or_composed<R: 'static>(&self, neutral: Option<fn() -> R>, ty: &'static Type) -> R {
-        if !self.is_left_to_default() || neutral.is_some() {
-            return self.value(neutral);
-        }
-        let mut value = None;
-        self.compose(ty, &mut |node| value = Some(node.value()));
-        value.expect("it was composed")
-    }
-
-    #[track_caller]
-    fn compose(&self, ty: &'static Type, resolve: &mut dyn FnMut(&mut Node<'_>)) {
-        let (shared, key) = self.core.composer_state();
-        let c = sharing::composer_for_answer(shared, key.child(hash::text(self.label)).nth(self.ordinal as u64));
-        let (root, name) = (c.node(), Name::new(method_name(self.label)));
-        if let Err(error) =
-            failure::attempt(&root, &mut || resolve(&mut root.parameter(ty, &name, Step::Parameter, None)))
-        {
-            self.core.test.failed_to_answer.store(true, Relaxed);
-            self.fail_without_rule(&format!(
-                "it has no rule, and its answer cannot be composed.\n\n{}\n",
-                error.cause()
-            ));
-        }
-    }
-
-    #[track_caller]
-    fn value_of_rule(&self) -> Box<dyn Any> {
-        match self.rule.as_ref().map(|rule| &rule.answer) {
-            Some(Answer::Values { values, .. }) if values.is_empty() => {
-                self.fail("its rule's sequence is empty. Give `returns_in_order` a value.")
-            }
-            Some(Answer::Values { values, given, clone }) => {
-                match values[given.fetch_add(1, Relaxed).min(values.len() - 1)].get(*clone) {
-                    Ok(value) => value,
-                    Err(why) => self.fail_unavailable(why),
-                }
-            }
-            _ if self.is_strict => self.fail_without_rule("the double is strict, and no rule matches."),
-            _ => self.fail_without_rule("it has no rule, and its return type has no neutral value."),
-        }
-    }
-
-    #[track_caller]
-    fn fail_unavailable(&self, why: Unavailable) -> ! {
-        let method = method_name(self.label);
-        match why {
-            Unavailable::AlreadyTaken => self.fail(&format!(
-                "its rule's value cannot be cloned, and an earlier call took it. \
-                 Make one for each call:\n    double.on().{method}().answers(|..| ..)"
-            )),
-            Unavailable::OtherThread => self.fail(&format!(
-                "its rule's value is not `Send`, and was set on another thread. \
-                 Make it where it is needed:\n    double.on().{method}().answers(|..| ..)"
-            )),
-        }
-    }
-
-    fn describe(&self) -> String {
-        self.record.as_ref().map_or_else(|| format!("{}(..)", self.label), ToString::to_string)
-    }
-
-    #[track_caller]
-    fn fail_without_rule(&self, why: &str) -> ! {
-        self.fail(&format!("{why}\nAdd a rule:\n    double.on().{}().returns(..)", method_name(self.label)))
-    }
-
-    #[cold]
-    fn record_panic(&self) {
-        let cause = panics::last_message().map(|message| format!(": {message}")).unwrap_or_default();
-        let calls = self.core.describe_calls(self.label);
-        self.core.test.record_failure(&format!("{} panicked in its rule{cause}\n{calls}", self.describe()));
-    }
-
-    #[track_caller]
-    fn fail(&self, why: &str) -> ! {
-        self.reports_panic.set(false);
-        self.core.fail(self.label, &format!("{} failed: {why}", self.describe()))
+    /// Whether the call goes to the trait's default body. If so, a panic there is not the double's.
+    pub fn runs_default_body(&self) -> bool {
+        let call = self.get();
+        let runs = call.rule.as_ref().is_none_or(|rule| matches!(rule.answer, Answer::Default));
+        call.is_running.fetch_and(!runs, Relaxed);
+        runs
     }
 }
 
-impl Drop for Call<'_> {
+impl CallState {
+    /// Considers rules, latest first, until the search ends or one has a condition to evaluate.
+    fn advance(&mut self) {
+        while self.rules_left > 0 {
+            let next = &*self.rules[self.rules_left - 1];
+            let is_candidate = match &self.rule {
+                None => true,
+                // A rule that is used up leaves the call to an older one that still expects calls.
+                Some(rule) if !self.has_room && rule.max_calls() > 0 => {
+                    next.count.is_some_and(|count| !count.is_any() && next.calls_matched.load(Relaxed) < count.max)
+                }
+                Some(rule)
+                    if self.has_limits && rule.condition.is_none() && rule.count.is_none_or(|count| count.is_any()) =>
+                {
+                    next.is_limit()
+                }
+                Some(_) => return self.rules_left = 0,
+            };
+            if is_candidate && next.condition.is_some() {
+                return;
+            }
+            self.consider(is_candidate);
+        }
+    }
+
+    fn consider(&mut self, matches: bool) {
+        self.rules_left -= 1;
+        if !matches {
+            return;
+        }
+        let rule = self.rules[self.rules_left].clone();
+        if self.has_room {
+            (self.limit, self.rules_left) = (Some(rule), 0);
+            return;
+        }
+        self.has_room = rule.calls_matched.fetch_add(1, Relaxed) < rule.max_calls();
+        if let Some(used_up) = self.rule.replace(rule) {
+            used_up.calls_matched.fetch_sub(1, Relaxed);
+        }
+    }
+
+    #[track_caller]
+    fn begin(&mut self) {
+        assert!(self.rules_left == 0, "a condition is stored under its method's signature");
+        self.is_running.store(!thread::panicking(), Relaxed);
+        let mut state = self.core.state();
+        if self.budget.is_some() && state.budget.has_room() {
+            state.budget.spend(self.kept_bytes);
+            self.record = Some(Arc::new(CallRecord::new(self.method, std::mem::take(&mut self.arguments))));
+        }
+        let strict_at = state.strict_at;
+        let method = state.method(self.method);
+        if let Some(record) = &self.record {
+            method.history.push(record.clone());
+        }
+        let ordinal = method.calls_ever;
+        (method.call_count, method.calls_ever) = (method.call_count + 1, ordinal + 1);
+        method.default_calls += self.rule.is_none() as usize;
+        drop(state);
+        self.ordinals = Some((ordinal, 0));
+        if let Some(limit) = &self.limit {
+            self.count_in(limit);
+        }
+        match &self.rule {
+            Some(rule) => self.ordinals = Some((ordinal, self.count_in(rule))),
+            None => self.begin_without_rule(strict_at),
+        }
+    }
+
+    /// Returns how many calls the rule had before.
+    #[track_caller]
+    fn count_in(&self, rule: &CallRule) -> usize {
+        let before = rule.calls_made.fetch_add(1, Relaxed);
+        if let Some(count) = &rule.count
+            && before >= count.max
+        {
+            self.fail(&format!("the rule {rule} expected {count}, but got {}.", before + 1));
+        }
+        before
+    }
+
+    #[track_caller]
+    fn begin_without_rule(&self, strict_at: Option<SourceLine>) {
+        let test = self.core.test();
+        let Some(line) = strict_at.or(test.strict_at.get().copied()) else {
+            return test.record_default_call(&|| format!("{} on {}", self.describe(), self.core.name()));
+        };
+        let mut why = format!("no rule matches, and the double was made strict at {line}.");
+        for rule in self.rules.iter().rev().take(LISTED_CALLS) {
+            let _ = write!(why, "\nThere is the rule {rule}.");
+        }
+        self.fail(&format!("{why}\nAdd a rule:\n    double.on().{}().returns(..)", self.method.name()));
+    }
+
+    fn describe(&self) -> String {
+        match (&self.record, self.budget) {
+            (Some(record), _) => record.to_string(),
+            (None, Some(_)) => describe_call(self.method, &self.arguments),
+            (None, None) => format!("{}(..)", self.method.1),
+        }
+    }
+
+    /// Records the failure and panics, unless the thread is already unwinding.
+    #[track_caller]
+    pub(super) fn fail(&self, why: &str) {
+        self.is_running.store(false, Relaxed);
+        self.core.fail(self.method, &format!("{} on {} failed: {why}", self.describe(), self.core.name()));
+    }
+
+    /// Records a panic of the user's code inside this call. `unwinds` says whether it goes on to the caller.
+    pub(super) fn record_panic(&self, message: String, unwinds: bool) {
+        self.is_running.store(false, Relaxed);
+        if panics::account_for(&message) {
+            let evaluated = self.rules_left.checked_sub(1).map(|position| &self.rules[position]);
+            let rule = evaluated.or(self.rule.as_ref()).map(|rule| format!(" in its rule at {}", rule.set_at));
+            let (call, name, calls) = (self.describe(), self.core.name(), self.core.describe_calls(self.method));
+            let report = format!("{call} on {name} panicked{}: {message}\n{calls}", rule.unwrap_or_default());
+            self.core.test().record_failure(report, unwinds.then_some(message));
+        }
+    }
+}
+
+impl Drop for CallState {
     fn drop(&mut self) {
-        if thread::panicking() && self.reports_panic.get() {
-            self.record_panic();
+        if let (None, Some(rule)) = (self.ordinals, &self.rule) {
+            rule.calls_matched.fetch_sub(1, Relaxed);
+        }
+        if thread::panicking() && *self.is_running.get_mut() {
+            self.record_panic(panics::last_message().unwrap_or_default(), true);
         }
     }
 }

@@ -1,150 +1,193 @@
-//! Verifying the calls that were made.
+//! The steps of a check.
 
-use std::cell::Cell;
-use std::sync::Arc;
-use std::thread;
+use std::fmt;
+use std::marker::PhantomData;
 
-use super::arguments::KeptArgument;
-use super::handle::{DoubleCore, Handle, method_name};
-use super::state::CallRecord;
+use super::arguments::{Filter, OwnedArguments};
+use super::checked_calls::CheckedCalls;
+use super::count::Count;
 
-/// The calls of one method, to be counted.
+/// What `double.verify().method()` returns: a check of that method's calls so far.
+///
+/// It may have conditions, [`with`](Self::with) and [`when`](Self::when), and must end in one of the other methods or
+/// in `in_order!`. A failure lists the calls that were made.
+///
+/// ```
+/// #[compono::double]
+/// trait Store { fn save(&self, id: u64); }
+///
+/// let store = StoreDouble::new();
+/// store.save(7);
+/// store.verify().save().with(7).once();
+/// ```
+///
+/// `A` stands for the method's arguments.
 #[must_use = "nothing is verified until `once`, `never`, `times`, `at_least` or `at_most`"]
-pub struct Check<'a> {
-    core: &'a DoubleCore,
-    method: usize,
-    label: &'static str,
-    /// The calls that `when` let through; `None` for all.
-    matching: Option<Vec<Arc<CallRecord>>>,
-    is_finished: Cell<bool>,
+pub struct Check<'a, A> {
+    pub(super) calls: CheckedCalls<'a>,
+    pub(super) arguments: PhantomData<fn(A)>,
 }
 
-impl Handle {
-    /// Starts a verification.
-    pub fn check(&self, method: usize, label: &'static str) -> Check<'_> {
-        Check { core: &self.0, method, label, matching: None, is_finished: Cell::new(false) }
-    }
-}
-
-/// Decides whether a call matches, from the copies of its arguments; `None` if one of them was not kept.
-pub type CallFilter<'a> = &'a mut dyn FnMut(&[KeptArgument]) -> Option<bool>;
-
-impl Check<'_> {
-    #[doc(hidden)]
-    #[track_caller]
-    pub fn __when(&mut self, filter: CallFilter<'_>) {
-        let mut matching = Vec::new();
-        for record in self.records() {
-            match filter(&record.arguments) {
-                Some(true) => matching.push(record),
-                Some(false) => {}
-                None => self.fail(&format!(
-                    "`when` cannot see the past calls of {}: an argument borrows inside, or is not known to be \
-                     `Clone + Send + Sync` (of a type parameter, only its bounds are known). \
-                     Check the arguments as they arrive:\n    double.on().{}().answers(|..| {{ assert!(..); .. }})",
-                    self.label,
-                    method_name(self.label)
-                )),
-            }
-        }
-        self.matching = Some(matching);
-    }
-
-    #[track_caller]
-    fn records(&self) -> Vec<Arc<CallRecord>> {
-        if let Some(matching) = &self.matching {
-            return matching.clone();
-        }
-        let mut state = self.core.state();
-        let mut records = state.history.clone();
-        records.retain(|record| record.label == self.label);
-        let is_incomplete = state.has_dropped_calls && state.method(self.method).call_count > records.len();
-        drop(state);
-        if is_incomplete {
-            self.fail(&format!(
-                "The arguments of {} are known only for the double's first calls. \
-                 Before the calls, write `double.keep_calls(n)`.",
-                self.label
-            ));
-        }
-        records
-    }
-
-    /// How many calls there were.
-    #[must_use]
-    pub fn count(&self) -> usize {
-        self.is_finished.set(true);
-        match &self.matching {
-            Some(matching) => matching.len(),
-            None => self.core.state().method(self.method).call_count,
-        }
-    }
-
-    /// Each call as text, such as `Orders::find(3)`. An argument that is not `Debug` is `_`.
-    #[must_use]
-    #[track_caller]
-    pub fn calls(&self) -> Vec<String> {
-        self.is_finished.set(true);
-        self.records().iter().map(ToString::to_string).collect()
+impl<'a, A> Check<'a, A> {
+    /// Counts only the calls that meet a condition, which sees them as that of [`Rule::when`](crate::Rule::when) does.
+    ///
+    /// It needs copies of the arguments. A double keeps those of plain data, or after `keep_calls(n)` of all that is
+    /// `Clone`. Without them the check fails.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.save(7);
+    /// store.verify().save().when(|id| *id > 5).once();
+    /// ```
+    pub fn when<'f, F: 'f>(self, condition: F) -> Check<'f, A>
+    where
+        A: Filter<F>,
+        'a: 'f,
+    {
+        let mut check: Check<'f, A> = self;
+        check.calls.filters.push(Box::new(move |kept| A::holds(&condition, kept)));
+        check
     }
 
     /// Fails unless there was exactly one call.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.save(7);
+    /// store.verify().save().once();
+    /// ```
     #[track_caller]
     pub fn once(&self) {
-        self.times(1);
+        self.calls.expect(Count::exactly(1));
     }
 
     /// Fails if there was a call.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.verify().save().never();
+    /// ```
     #[track_caller]
     pub fn never(&self) {
-        self.times(0);
+        self.calls.expect(Count::exactly(0));
     }
 
     /// Fails unless there were exactly this many calls.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// (0..3).for_each(|id| store.save(id));
+    /// store.verify().save().times(3);
+    /// ```
     #[track_caller]
-    pub fn times(&self, expected: usize) {
-        self.expect("exactly", expected, usize::eq);
+    pub fn times(&self, calls: usize) {
+        self.calls.expect(Count::exactly(calls));
     }
 
     /// Fails if there were fewer calls.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// (0..3).for_each(|id| store.save(id));
+    /// store.verify().save().at_least(2);
+    /// ```
     #[track_caller]
-    pub fn at_least(&self, expected: usize) {
-        self.expect("at least", expected, usize::ge);
+    pub fn at_least(&self, calls: usize) {
+        self.calls.expect(Count::at_least(calls));
     }
 
     /// Fails if there were more calls.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.save(7);
+    /// store.verify().save().at_most(2);
+    /// ```
     #[track_caller]
-    pub fn at_most(&self, expected: usize) {
-        self.expect("at most", expected, usize::le);
+    pub fn at_most(&self, calls: usize) {
+        self.calls.expect(Count::at_most(calls));
     }
 
+    /// How many calls there were.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.save(7);
+    /// assert_eq!(store.verify().save().count(), 1);
+    /// ```
+    #[must_use]
     #[track_caller]
-    fn expect(&self, relation: &str, expected: usize, holds: fn(&usize, &usize) -> bool) {
-        let count = self.count();
-        if !holds(&count, &expected) {
-            let matching = if self.matching.is_some() { " with matching arguments" } else { "" };
-            let plural = if expected == 1 { "" } else { "s" };
-            self.fail(&format!(
-                "{}: expected {relation} {expected} call{plural}{matching}, but got {count}.",
-                self.label
-            ));
-        }
+    pub fn count(&self) -> usize {
+        self.calls.count()
     }
 
+    /// Each call as text. An argument that is not `Debug` is `_`.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn save(&self, id: u64); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.save(7);
+    /// assert_eq!(store.verify().save().calls(), ["Store::save(7)"]);
+    /// ```
+    #[must_use]
     #[track_caller]
-    fn fail(&self, problem: &str) -> ! {
-        self.is_finished.set(true);
-        self.core.fail(self.label, problem)
+    pub fn calls(&self) -> Vec<String> {
+        self.calls.texts()
+    }
+
+    /// The arguments of each call: a value if the method has one argument, and a tuple if it has more. A reference
+    /// becomes its owner, such as a `String`. It needs copies, as [`when`](Self::when) does.
+    ///
+    /// ```
+    /// #[compono::double]
+    /// trait Store { fn put(&self, key: &str, value: u8); }
+    ///
+    /// let store = StoreDouble::new();
+    /// store.put("tea", 2);
+    /// assert_eq!(store.verify().put().args(), [("tea".to_owned(), 2)]);
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn args(&self) -> Vec<A::Owned>
+    where
+        A: OwnedArguments,
+    {
+        let mut values = Vec::new();
+        self.calls.for_each(&mut |kept| A::to_owned(kept).map(|value| values.push(value)));
+        values
+    }
+
+    #[doc(hidden)]
+    pub fn __calls(&self) -> &CheckedCalls<'a> {
+        &self.calls
     }
 }
 
-impl Drop for Check<'_> {
-    fn drop(&mut self) {
-        if !self.is_finished.get() && !thread::panicking() {
-            let method = method_name(self.label);
-            self.fail(&format!(
-                "`verify().{method}()` checked nothing. End it with `once()`, `never()` or `times(n)`."
-            ));
-        }
+impl<A> fmt::Debug for Check<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Check").field(&self.calls.method.1).finish()
     }
 }

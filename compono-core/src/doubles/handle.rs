@@ -1,85 +1,183 @@
 //! What a double's clones share.
 
 use std::any::Any;
-use std::fmt::{self, Write};
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::fmt;
+use std::panic::{Location, RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::thread;
 
-use super::state::DoubleState;
-use crate::compose::{CrossThreadState, Node, hints, sharing};
+use super::history::HistoryBudget;
+use super::loans::Loans;
+use super::methods::MethodId;
+use super::state::{DoubleName, DoubleState};
+use crate::compose::sharing::fields::compose_boxed;
+use crate::compose::sharing::{self, ActiveScope};
+use crate::compose::{CrossThreadState, Node, Step, hints};
 use crate::config::Config;
-use crate::context::TestContext;
+use crate::context::{TestContext, panics};
+use crate::describe::probe::ServedType;
+use crate::describe::types::DoubleInfo;
+use crate::describe::{Shape, ShapeKind, Type};
 use crate::seed::Key;
 use crate::support::{env, lock};
 
-/// How many calls a failure lists.
-const LISTED_CALLS: usize = 20;
+/// A type that `#[double]` made.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a double", note = "pass the `<Trait>Double` itself")]
+pub trait Double: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    const __SUPERTRAITS: &'static [&'static Type] = &[];
+    #[doc(hidden)]
+    const __POINTERS: &'static [&'static [ServedType]] = &[];
+    #[doc(hidden)]
+    const __INHERITED_POINTERS: &'static [&'static [ServedType]] = &[];
+    #[doc(hidden)]
+    fn __handle(&self) -> &Handle;
+    #[doc(hidden)]
+    fn __wrap(handle: Handle) -> Self;
+}
+
+/// Describes a double.
+pub const fn double_shape<D: Double>(name: &'static str) -> Shape {
+    fn handle<D: Double>(value: &dyn Any) -> &dyn Any {
+        if let Some(double) = value.downcast_ref::<D>() { double.__handle() } else { value }
+    }
+    fn wrap<D: Double>(value: &dyn Any) -> Box<dyn Any + Send + Sync> {
+        Box::new(D::__wrap(Handle::inside(handle::<D>(value)).clone()))
+    }
+    let info = const {
+        &DoubleInfo {
+            compose: compose_boxed::<D>,
+            handle: handle::<D>,
+            wrap: wrap::<D>,
+            supertraits: D::__SUPERTRAITS,
+            pointers: D::__POINTERS,
+            inherited_pointers: D::__INHERITED_POINTERS,
+        }
+    };
+    Shape { double: Some(info), ..Shape::new(ShapeKind::Double, name, &[], &[]) }
+}
 
 /// The inside of a generated double.
-#[derive(Clone)]
-pub struct Handle(pub(super) Arc<DoubleCore>);
+pub struct Handle {
+    /// A [`DoubleCore`], erased to keep its debug information out of each module that has a double.
+    core: Arc<dyn Any + Send + Sync>,
+    pub(super) loans: Loans,
+}
 
 pub(super) struct DoubleCore {
-    name: &'static str,
+    pub(super) type_name: &'static str,
     /// Makes its composed answers differ from those of other doubles.
     key: Key,
-    pub(super) test: Arc<TestContext>,
     /// A double that no composer made gets one, and so a seed, only when it first composes an answer.
-    /// A `CrossThreadState`, erased to keep its debug information out of each module that has a double.
-    composer_state: OnceLock<Arc<dyn Any + Send + Sync>>,
+    composer_state: OnceLock<Arc<CrossThreadState>>,
+    made_by: Arc<TestContext>,
+    pub(super) scopes: Vec<ActiveScope>,
     state: Mutex<DoubleState>,
 }
 
 #[allow(missing_docs)]
 impl Handle {
-    pub fn composed(name: &'static str, node: &Node<'_>) -> Handle {
+    pub fn composed(type_name: &'static str, node: &Node<'_>) -> Handle {
         hints::log_trait_objects(node);
-        hints::log_double(node);
         sharing::make_available_to_doubles(node.state());
         let shared = &node.state().shared;
-        Handle::new(name, node.key, shared.test.clone(), OnceLock::from(shared.clone() as Arc<_>))
+        let mut core = DoubleCore::new(type_name, DoubleName::Path(path_of(node)), node.key, shared.test.clone());
+        (core.composer_state, core.scopes) = (shared.clone().into(), node.state().scopes.borrow().clone());
+        let mut state = core.state();
+        (state.strict_at, state.must_use_rules) = (shared.config.strict_at, shared.config.strict_at.is_some());
+        drop(state);
+        Handle::new(core)
     }
 
-    pub fn alone(name: &'static str) -> Handle {
+    #[track_caller]
+    pub fn alone(type_name: &'static str) -> Handle {
         let test = TestContext::current();
-        Handle::new(name, Key::new(test.next_double_number()), test, OnceLock::new())
+        let (name, key) = (DoubleName::MadeAt(Location::caller()), Key::new(test.next_double_number()));
+        Handle::new(DoubleCore::new(type_name, name, key, test))
     }
 
-    fn new(
-        name: &'static str,
-        key: Key,
-        test: Arc<TestContext>,
-        composer_state: OnceLock<Arc<dyn Any + Send + Sync>>,
-    ) -> Handle {
-        Handle(Arc::new(DoubleCore { name, key, test, composer_state, state: Mutex::new(DoubleState::NEW) }))
+    fn new(core: DoubleCore) -> Handle {
+        let core = Arc::new(core);
+        core.made_by.add_double(Arc::<DoubleCore>::downgrade(&core));
+        Handle { core, loans: Loans::default() }
     }
 
+    pub(crate) fn inside(handle: &dyn Any) -> &Handle {
+        handle.downcast_ref().expect("a double holds a handle")
+    }
+
+    pub(super) fn core(&self) -> Arc<DoubleCore> {
+        self.core.clone().downcast().expect("a handle holds a `DoubleCore`")
+    }
+
+    /// The core, which the test on this thread now owns if it may.
+    pub(super) fn adopt(&self) -> Arc<DoubleCore> {
+        let core = self.core();
+        let owner = core.state().owner.clone();
+        if let Some(successor) = owner.successor() {
+            successor.add_double(Arc::<DoubleCore>::downgrade(&core));
+            core.state().owner = successor;
+        }
+        core
+    }
+
+    pub(crate) fn adopt_as(&self, parameter: &str) {
+        self.adopt().state().name = DoubleName::Path(parameter.to_owned());
+    }
+
+    #[track_caller]
     pub fn strict(&self) -> Handle {
-        self.0.state().is_strict = true;
+        self.adopt().state().strict_at = Some(Location::caller());
         self.clone()
     }
 
     pub fn keep_calls(&self, count: usize) -> Handle {
-        self.0.state().calls_to_keep = count;
+        self.core().state().budget.keep_copies_of(count);
         self.clone()
     }
 
     pub fn key(&self) -> u64 {
-        self.0.key.bits()
+        self.core().key.bits()
     }
 
     pub fn is(&self, other: &Handle) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.core, &other.core)
     }
 
     pub fn format(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.name)
+        f.write_str(self.core().type_name)
+    }
+}
+
+/// The names of the parameter and the fields that lead to this request.
+fn path_of(node: &Node<'_>) -> String {
+    let mut path = String::new();
+    for node in node.ancestry().iter().rev() {
+        let name = match node.step {
+            Step::Parameter | Step::SharedParameter { .. } | Step::Argument { named: true } => node.name.text,
+            Step::Field { field, .. } => field.name.text,
+            Step::Item { index, .. } => &index.to_string(),
+            Step::Created if path.is_empty() => &node.ty.short_name(),
+            _ => continue,
+        };
+        path += if path.is_empty() { "" } else { "." };
+        path += name;
+    }
+    path
+}
+
+impl Clone for Handle {
+    fn clone(&self) -> Handle {
+        Handle { core: self.core.clone(), loans: Loans::default() }
     }
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        self.0.test.raise_failures();
+        // The last one leaves that to its core, which checks the rules first.
+        if Arc::strong_count(&self.core) > 1 {
+            TestContext::raise_failures();
+        }
     }
 }
 
@@ -88,56 +186,53 @@ impl UnwindSafe for Handle {}
 impl RefUnwindSafe for Handle {}
 
 impl DoubleCore {
+    fn new(type_name: &'static str, name: DoubleName, key: Key, made_by: Arc<TestContext>) -> DoubleCore {
+        let (owner, budget, methods) = (made_by.clone(), HistoryBudget::NEW, Vec::new());
+        let state = Mutex::new(DoubleState { name, owner, strict_at: None, must_use_rules: false, budget, methods });
+        DoubleCore { type_name, key, composer_state: OnceLock::new(), made_by, scopes: Vec::new(), state }
+    }
+
     pub(super) fn state(&self) -> MutexGuard<'_, DoubleState> {
         lock(&self.state)
+    }
+
+    /// The test that answers for what the double does now.
+    pub(super) fn test(&self) -> Arc<TestContext> {
+        let owner = self.state().owner.clone();
+        owner.responsible()
+    }
+
+    /// How reports call it.
+    pub(super) fn name(&self) -> String {
+        match &self.state().name {
+            DoubleName::Path(path) => format!("`{path}`"),
+            DoubleName::MadeAt(line) => format!("the {} made at {line}", self.type_name),
+        }
     }
 
     /// What answers are composed with, and their key.
     pub(super) fn composer_state(&self) -> (Arc<CrossThreadState>, Key) {
         let shared = self.composer_state.get_or_init(|| {
-            let seed = self.test.own_seed(env::get().unwrap_or_else(|problem| panic!("{problem}")));
-            CrossThreadState::new(seed, Config::default(), self.test.clone())
+            let seed = self.made_by.own_seed(env::get().unwrap_or_else(|problem| panic!("{problem}")));
+            CrossThreadState::new(seed, Config::default(), self.made_by.clone())
         });
-        let shared = shared.clone().downcast::<CrossThreadState>().expect("it is a composer's state");
-        let key = self.key.nth(shared.seed);
-        (shared, key)
+        (shared.clone(), self.key.nth(shared.seed))
     }
 
-    /// The calls made so far. If there are too many to list, those of `label` come first.
-    pub(super) fn describe_calls(&self, label: &str) -> String {
-        let state = self.state();
-        let (mut listed, calls) = (state.history.clone(), state.call_count);
-        drop(state);
-        if calls == 0 {
-            return format!("No calls were made to this {}. `verify` sees only the calls before it.", self.name);
-        }
-        if listed.len() > LISTED_CALLS {
-            let mut others = listed.clone();
-            listed.retain(|record| record.label == label);
-            others.retain(|record| record.label != label);
-            listed.append(&mut others);
-            listed.truncate(LISTED_CALLS);
-        }
-        let mut text = format!("Calls made to this {}:", self.name);
-        for record in &listed {
-            let _ = write!(text, "\n    {record}");
-        }
-        if calls > listed.len() {
-            let _ = write!(text, "\n    ... and {} more", calls - listed.len());
-        }
-        text
-    }
-
-    /// Fails the test, whichever thread or task this is.
+    /// Fails the test over `method`, and lists the calls so far.
     #[track_caller]
-    pub(super) fn fail(&self, label: &str, problem: &str) -> ! {
-        let message = format!("{problem}\n{}", self.describe_calls(label));
-        self.test.record_failure(&message);
-        panic!("{message}");
+    pub(super) fn fail(&self, method: MethodId, problem: &str) {
+        fail(&self.test(), format!("{problem}\n{}", self.describe_calls(method)));
     }
 }
 
-/// The `method` of `Trait::method`.
-pub(super) fn method_name(label: &'static str) -> &'static str {
-    label.rsplit(':').next().unwrap_or(label)
+/// Records a failure, and panics with it. It returns only if the thread is already unwinding, since a second panic
+/// would abort the process.
+#[track_caller]
+pub(super) fn fail(test: &Arc<TestContext>, report: String) {
+    let may_panic = !thread::panicking();
+    test.record_failure(report.clone(), may_panic.then(|| report.clone()));
+    if may_panic {
+        panics::raise_accounted(report);
+    }
 }

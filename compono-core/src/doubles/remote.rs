@@ -4,24 +4,15 @@
 use std::any::{Any, TypeId, type_name};
 use std::marker::PhantomData;
 
-use crate::describe::Probe;
 use crate::describe::probe::ServedType;
-use crate::{Builder, Compose, Composer, Provider, Request};
+use crate::{Builder, Compose, Composer, Double, Provider, Request};
 
 /// The double of a trait that was restated with `#[double(remote = ..)]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not the double of another crate's trait",
     note = "only `#[double(remote = ..)]` needs this; other doubles are found without it"
 )]
-pub trait Remote: Compose {
-    /// The pointers to the trait object.
-    const SERVED: &'static [&'static [ServedType]];
-}
-
-impl<D: Remote> Probe<D> {
-    /// What a shared `D` serves beside itself.
-    pub const SERVED: &'static [&'static [ServedType]] = D::SERVED;
-}
+pub trait Remote: Double + Compose {}
 
 /// Describes one pointer.
 pub const fn served<Pointer: 'static>(convert: fn(&dyn Any) -> Box<dyn Any>) -> ServedType {
@@ -34,20 +25,20 @@ pub const fn served<Pointer: 'static>(convert: fn(&dyn Any) -> Box<dyn Any>) -> 
 macro_rules! __pointers {
     ($double:ty, $object:ty) => {
         $crate::__tokio_pointers! { $double, $object;
-            (::std::sync::Arc) (::std::rc::Rc) (::std::boxed::Box)
-            (::std::sync::Arc, ::std::sync::Mutex) (::std::sync::Arc, ::std::sync::RwLock)
-            (::std::rc::Rc, ::std::cell::RefCell)
+            (__std::sync::Arc) (__std::rc::Rc) (__std::boxed::Box)
+            (__std::sync::Arc, __std::sync::Mutex) (__std::sync::Arc, __std::sync::RwLock)
+            (__std::rc::Rc, __std::cell::RefCell)
         }
     };
-    ($double:ty, $object:ty; $(($(::$pointer:ident)+ $(, $($lock:tt)+)?))*) => {
-        &[$($crate::__pointers!(@one $double, $object, [$(::$pointer)+] $([$($lock)+])?)),*]
+    ($double:ty, $object:ty; $(($($pointer:ident)::+ $(, $($lock:tt)+)?))*) => {
+        &[$($crate::__pointers!(@one $double, $object, [$($pointer)::+] $([$($lock)+])?)),*]
     };
     (@one $double:ty, $object:ty, [$($pointer:tt)+] $([$($lock:tt)+])?) => {
         $crate::__private::__served::<$($pointer)+<$crate::__pointers!(@type $object $(, $($lock)+)?)>>(|double| {
             let double: $double = $crate::__private::__clone_as(double);
             let pointer: $($pointer)+<$crate::__pointers!(@type $object $(, $($lock)+)?)> =
                 $($pointer)+::new($($($lock)+::new)?(double));
-            ::std::boxed::Box::new(pointer)
+            __Box::new(pointer)
         })
     };
     (@type $object:ty) => { $object };
@@ -60,7 +51,7 @@ macro_rules! __pointers {
 macro_rules! __tokio_pointers {
     ($($given:tt)*) => {
         $crate::__pointers! { $($given)*
-            (::std::sync::Arc, $crate::__private::__TokioMutex) (::std::sync::Arc, $crate::__private::__TokioRwLock)
+            (__std::sync::Arc, $crate::__private::__TokioMutex) (__std::sync::Arc, $crate::__private::__TokioRwLock)
         }
     };
 }
@@ -76,14 +67,14 @@ struct RemoteDouble<D>(PhantomData<fn() -> D>);
 
 impl<D: Remote> Provider for RemoteDouble<D> {
     fn provide(&self, request: &Request<'_>, c: &Composer) -> Option<Box<dyn Any>> {
-        let served = D::SERVED.iter().copied().flatten().find(|served| served.id == request.type_id())?;
+        let served = D::__POINTERS.iter().copied().flatten().find(|served| served.id == request.type_id())?;
         Some((served.convert)(&c.node().inner(D::TYPE).value::<D>()))
     }
 }
 
 impl Builder {
     /// Serves pointers to another crate's trait with its restated double, as happens by itself for a trait
-    /// that carries `#[double]`, and for a `#[shared]` double.
+    /// that carries `#[double]`, and for a double that is a test's parameter.
     ///
     /// ```
     /// use std::fmt::Write;

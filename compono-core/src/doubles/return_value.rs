@@ -1,60 +1,105 @@
 //! A value that a rule returns. A double is `Send + Sync` whatever these are.
 
 use std::any::Any;
-use std::sync::Mutex;
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::exclusive::Exclusive;
 use super::thread_bound::ThreadBound;
-use crate::support::lock;
 
-/// Clones a value, if that particular value can be cloned.
+/// Makes a call's value from the stored one, if that particular value can be cloned.
 pub(super) type CloneValue = fn(&dyn Any) -> Option<Box<dyn Any>>;
 
-/// In a lock, because the value need not be `Sync`. `None` once a call has taken it.
-pub(super) struct ReturnValue(Mutex<Option<StoredValue>>);
+pub(super) struct ReturnValue {
+    stored: StoredValue,
+    clone: CloneValue,
+    is_lent: AtomicBool,
+}
 
+/// `None` once a call has taken it.
 enum StoredValue {
+    Shared(Box<dyn Any + Send + Sync>),
+    /// In a lock, because it is not `Sync`.
+    Sendable(Exclusive<Option<Box<dyn Any + Send>>>),
+    Local(ThreadBound<RefCell<Option<Box<dyn Any>>>>),
+}
+
+/// A value that was taken out of its rule.
+pub(super) enum TakenValue {
     Sendable(Box<dyn Any + Send>),
-    /// An `Ok` whose error type is not `Send`, stored without its `Result`, and the function that restores that.
-    SendableOk(Box<dyn Any + Send>, CloneValue),
     Local(ThreadBound<Box<dyn Any>>),
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum Unavailable {
     OtherThread,
     AlreadyTaken,
+    BeingCloned,
+    Lent,
 }
 
 impl ReturnValue {
-    pub(super) fn sendable(value: Box<dyn Any + Send>) -> ReturnValue {
-        ReturnValue(Mutex::new(Some(StoredValue::Sendable(value))))
+    fn new(stored: StoredValue, clone: CloneValue) -> ReturnValue {
+        ReturnValue { stored, clone, is_lent: AtomicBool::new(false) }
     }
 
-    pub(super) fn local(value: Box<dyn Any>) -> ReturnValue {
-        ReturnValue(Mutex::new(Some(StoredValue::Local(ThreadBound::new(value)))))
+    pub(super) fn shared(value: Box<dyn Any + Send + Sync>, clone: CloneValue) -> ReturnValue {
+        ReturnValue::new(StoredValue::Shared(value), clone)
     }
 
-    pub(super) fn ok<T: Clone + Send + 'static, E: 'static>(value: T) -> ReturnValue {
-        let clone: CloneValue = |value| Some(Box::new(Ok::<T, E>(value.downcast_ref::<T>()?.clone())));
-        ReturnValue(Mutex::new(Some(StoredValue::SendableOk(Box::new(value), clone))))
+    pub(super) fn sendable(value: Box<dyn Any + Send>, clone: CloneValue) -> ReturnValue {
+        ReturnValue::new(StoredValue::Sendable(Exclusive::new(Some(value))), clone)
+    }
+
+    pub(super) fn local(value: Box<dyn Any>, clone: CloneValue) -> ReturnValue {
+        ReturnValue::new(StoredValue::Local(ThreadBound::new(RefCell::new(Some(value)))), clone)
     }
 
     /// A clone, or else the value itself.
-    pub(super) fn get(&self, clone: CloneValue) -> Result<Box<dyn Any>, Unavailable> {
-        let stored = &mut *lock(&self.0);
-        let cloned = match &*stored {
-            Some(StoredValue::Sendable(value)) => clone(&**value),
-            Some(StoredValue::SendableOk(value, clone)) => clone(&**value),
-            Some(StoredValue::Local(value)) if value.is_on_own_thread() => clone(&***value),
-            Some(StoredValue::Local(_)) => return Err(Unavailable::OtherThread),
-            None => None,
+    pub(super) fn get(&self) -> Result<Box<dyn Any>, Unavailable> {
+        let cloned = match &self.stored {
+            StoredValue::Shared(value) => (self.clone)(&**value),
+            StoredValue::Sendable(value) => {
+                value.with(|value| (self.clone)(&**value.as_ref()?)).ok_or(Unavailable::BeingCloned)?
+            }
+            StoredValue::Local(value) if value.is_on_own_thread() => value.borrow().as_deref().and_then(self.clone),
+            StoredValue::Local(_) => None,
         };
         match cloned {
             Some(value) => Ok(value),
-            None => match stored.take() {
-                Some(StoredValue::Sendable(value)) => Ok(value),
-                Some(StoredValue::Local(value)) => Ok(value.into_inner()),
-                _ => Err(Unavailable::AlreadyTaken),
+            None => match self.take()? {
+                TakenValue::Sendable(value) => Ok(value),
+                TakenValue::Local(value) => Ok(value.into_inner()),
             },
+        }
+    }
+
+    fn take(&self) -> Result<TakenValue, Unavailable> {
+        let taken = match &self.stored {
+            StoredValue::Shared(_) => None,
+            StoredValue::Sendable(value) => value.with(Option::take).flatten().map(TakenValue::Sendable),
+            StoredValue::Local(value) if value.is_on_own_thread() => {
+                value.take().map(ThreadBound::new).map(TakenValue::Local)
+            }
+            StoredValue::Local(_) => return Err(Unavailable::OtherThread),
+        };
+        taken.ok_or(if self.is_lent.load(Relaxed) { Unavailable::Lent } else { Unavailable::AlreadyTaken })
+    }
+
+    /// Takes the value until it is [given back](Self::give_back). `None` if every call gets a clone of it.
+    pub(super) fn lend(&self) -> Option<Result<TakenValue, Unavailable>> {
+        let taken = (!matches!(self.stored, StoredValue::Shared(_))).then(|| self.take());
+        self.is_lent.store(true, Relaxed);
+        taken
+    }
+
+    pub(super) fn give_back(&self, value: TakenValue) {
+        match (&self.stored, value) {
+            (StoredValue::Sendable(slot), TakenValue::Sendable(value)) => _ = slot.with(|slot| *slot = Some(value)),
+            (StoredValue::Local(slot), TakenValue::Local(value)) if value.is_on_own_thread() => {
+                slot.replace(Some(value.into_inner()));
+            }
+            _ => {}
         }
     }
 }

@@ -31,6 +31,11 @@ impl<T: 'static> ThreadBound<T> {
         ThreadBound(Some(SendWrapper::new(value)))
     }
 
+    /// `None` on another thread.
+    pub(super) fn get_mut(&mut self) -> Option<&mut T> {
+        self.0.as_mut().filter(|value| value.valid()).map(|value| &mut **value)
+    }
+
     pub(super) fn into_inner(mut self) -> T {
         self.0.take().expect("it is taken only here").take()
     }

@@ -1,5 +1,6 @@
 //! What `#[compose]` expands to, for use from other test runners.
 
+pub(crate) mod doubles;
 pub(crate) mod entry;
 mod executor;
 pub(crate) mod fixtures;

@@ -7,17 +7,21 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::run::Run;
-use crate::compose::sharing::{self, ConvertShared, ShareEntry, ShareStatus, SharedValue, boxed_clone, unused};
+use crate::compose::sharing::doubles::{Reach, SharedDouble};
+use crate::compose::sharing::{
+    self, ConvertShared, ShareEntry, ShareStatus, Shareable, SharedValue, WHOLE_TEST, boxed_clone, unused,
+};
 use crate::compose::{Node, Step};
-use crate::describe::probe::{AsDebug, CloneForThreads, ServedType, clone_as};
+use crate::describe::probe::{AsDebug, CloneForThreads, clone_as};
 use crate::describe::{Name, ShapeKind, Type};
 use crate::support::{lock, text};
 use crate::{Compose, Error, ErrorKind};
 
 impl Run {
-    /// Composes the parameter of this name.
+    /// Composes the parameter of this name. If it is a double, values that are composed later get it too.
     pub fn parameter<T: Compose>(&self, name: &'static str) -> T {
-        self.__parameter(name, T::TYPE, None)
+        self.__declare(&[(name, T::TYPE)]);
+        self.__parameter(name, None)
     }
 
     /// Takes this row's values, as the tuple that was given to [`Table::feed`](crate::runner::Table::feed).
@@ -54,25 +58,9 @@ impl Run {
     pub fn share<T: Compose + Clone>(&self, name: &'static str, by_name: bool) -> Shared<'_, T> {
         #[cfg(feature = "serde")]
         crate::describe::wrapping::register::<T>();
-        self.__share(name, by_name, T::TYPE)
+        self.__share(name, by_name.then_some(name), T::TYPE, None)
     }
 }
-
-/// Whether this is a pointer to a `dyn Trait`, perhaps through a lock.
-fn holds_trait_object(ty: &Type) -> bool {
-    (ty.name)().split('<').skip(1).take(2).any(|argument| argument.starts_with("dyn "))
-}
-
-/// `Clone`, with advice for a type that is not.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be shared, as it is not `Clone`",
-    label = "every request gets a clone of this",
-    note = "derive `Clone` for it, or share an `Arc<{Self}>`"
-)]
-pub trait Shareable: Clone + 'static {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone + 'static> Shareable for T {}
 
 /// A shared parameter, from [`Run::share`].
 pub struct Shared<'a, T> {
@@ -91,13 +79,14 @@ struct SharedParameter<'a> {
 #[derive(Clone, Copy)]
 struct SharedRequest {
     name: Name,
-    by_name: bool,
+    required_name: Option<&'static str>,
     ty: &'static Type,
 }
 
 impl SharedRequest {
     fn compose<T: 'static>(&self, root: &Node<'_>) -> T {
-        root.parameter(self.ty, &self.name, Step::SharedParameter { by_name: self.by_name }, None).value()
+        root.parameter(self.ty, &self.name, Step::SharedParameter { by_name: self.required_name.is_some() }, None)
+            .value()
     }
 
     fn compose_boxed<T: 'static>(&self, root: &Node<'_>) -> Box<dyn Any> {
@@ -108,37 +97,31 @@ impl SharedRequest {
 impl<'a> SharedParameter<'a> {
     fn declare(
         run: &'a Run,
-        (name, by_name, ty): (&'static str, bool, &'static Type),
+        (name, required_name, ty): (&'static str, Option<&'static str>, &'static Type),
         compose: fn(&SharedRequest, &Node<'_>) -> Box<dyn Any>,
         clone: fn(&dyn Any) -> Box<dyn Any>,
+        clone_for_threads: CloneForThreads,
     ) -> SharedParameter<'a> {
-        let request = SharedRequest { name: Name::new(name), by_name, ty };
+        let request = SharedRequest { name: Name::new(name), required_name, ty };
         let status = ShareStatus::Lazy(Box::new(move |root| compose(&request, root).into()));
-        let parameter = SharedParameter { run, value: SharedValue::new(Some(name), by_name, status), request };
+        let parameter = SharedParameter { run, value: SharedValue::new(Some(name), status), request };
+        parameter.value.clone_for_threads.set(clone_for_threads);
         parameter.serve(ty.id, (ty.name)(), Arc::new(clone));
-        if by_name || ty.kind() == ShapeKind::Double || holds_trait_object(ty) {
+        if ty.kind() == ShapeKind::Double {
+            let (name, reach) = required_name.map_or((name, Reach::ByType), |name| (name, Reach::ByName));
+            run.state().doubles.borrow_mut().push(SharedDouble { ty, name, reach, value: parameter.value.clone() });
+        }
+        if required_name.is_some() || ty.kind() == ShapeKind::Double || ty.holds_trait_object() {
             parameter.require_use();
         }
         parameter
     }
 
     fn serve(&self, id: TypeId, type_name: &'static str, convert: ConvertShared) {
-        let entry = ShareEntry { id, type_name, value: self.value.clone(), convert };
-        let replaced = sharing::add(&self.run.composer().state, entry.clone());
-        if let Some(first) = replaced.filter(|first| !Rc::ptr_eq(&first.value, &self.value)) {
-            let explanation = format!(
-                "{} and {} are both shared as the same type. Keep one, or write #[shared(by_name)].",
-                first.describe(),
-                entry.describe()
-            );
+        let (required_name, value) = (self.request.required_name, self.value.clone());
+        let entry = ShareEntry { id, type_name, required_name, scope: WHOLE_TEST, is_automatic: false, value, convert };
+        if let Err(explanation) = sharing::add_once(&self.run.composer().state, entry) {
             resume_unwind(Box::new(Error::new(ErrorKind::Conflict, "cannot share a type twice", explanation)));
-        }
-    }
-
-    fn serve_all(&self, served: &[&[ServedType]], clone_for_threads: CloneForThreads) {
-        self.value.clone_for_threads.set(clone_for_threads);
-        for served in served.iter().copied().flatten() {
-            self.serve(served.id, (served.name)(), Arc::new(served.convert));
         }
     }
 
@@ -205,12 +188,6 @@ impl<T: 'static> Shared<'_, T> {
         self.parameter.set_status(ShareStatus::BeingMade);
         self.parameter.request.compose(&self.parameter.run.composer().node())
     }
-
-    #[doc(hidden)]
-    pub fn __serving_all(self, served: &[&[ServedType]], clone_for_threads: CloneForThreads) -> Self {
-        self.parameter.serve_all(served, clone_for_threads);
-        self
-    }
 }
 
 impl<T> Debug for Shared<'_, T> {
@@ -222,8 +199,10 @@ impl<T> Debug for Shared<'_, T> {
 /// What generated code calls.
 #[doc(hidden)]
 impl Run {
-    pub fn __parameter<T: 'static>(&self, name: &'static str, ty: &'static Type, as_debug: AsDebug<T>) -> T {
-        let value = self.composer().node().parameter(ty, &Name::new(name), Step::Parameter, None).value();
+    /// Composes a parameter that was declared.
+    pub fn __parameter<T: 'static>(&self, name: &'static str, as_debug: AsDebug<T>) -> T {
+        let value =
+            self.composer().node().parameter(self.declared_type(name), &Name::new(name), Step::Parameter, None).value();
         if let Some(as_debug) = as_debug {
             self.show(name, as_debug(&value));
         }
@@ -236,9 +215,15 @@ impl Run {
         }
     }
 
-    pub fn __share<T: Shareable>(&self, name: &'static str, by_name: bool, ty: &'static Type) -> Shared<'_, T> {
-        let parameter =
-            SharedParameter::declare(self, (name, by_name, ty), SharedRequest::compose_boxed::<T>, boxed_clone::<T>);
+    pub fn __share<T: Shareable>(
+        &self,
+        name: &'static str,
+        required_name: Option<&'static str>,
+        ty: &'static Type,
+        clone_for_threads: CloneForThreads,
+    ) -> Shared<'_, T> {
+        let (request, compose) = ((name, required_name, ty), SharedRequest::compose_boxed::<T>);
+        let parameter = SharedParameter::declare(self, request, compose, boxed_clone::<T>, clone_for_threads);
         Shared { parameter, clone: clone_as::<T> }
     }
 

@@ -39,7 +39,7 @@ impl RunRecord {
     /// Fails a run whose thread is stuck, and tears down those of its fixtures that this thread can.
     pub(super) fn abandon(&self, message: &str) -> Verdict {
         let log = std::mem::take(&mut *lock(&self.log));
-        let mut causes = log.body_result.unwrap_or(BodyResult::Cancelled).causes(self.test.take_failures(), None);
+        let mut causes = log.body_result.unwrap_or(BodyResult::Cancelled).causes(self.test.end().failures, None);
         causes.push(format!("{message}; its thread is blocked, and was left behind"));
         causes.extend(log.clean_up_failures);
         causes.extend(log.fallbacks.into_iter().rev().filter_map(FallbackTeardown::run));

@@ -15,10 +15,12 @@ use super::outcome::Outcome;
 use super::record::RunRecord;
 use super::session::Session;
 use super::verdict::{BodyResult, FailureDetails, Verdict};
+use crate::compose::sharing::doubles::SharedDouble;
 use crate::compose::{CrossThreadState, hints, sharing};
 use crate::config::Config;
 use crate::context::TestContext;
 use crate::context::panics::{self, EarlyExit, Payload};
+use crate::describe::Type;
 use crate::support::lock;
 use crate::{Builder, Composer, Profile};
 
@@ -42,6 +44,10 @@ pub(super) struct RunState {
     /// For the `Test` fixtures of a sync test.
     pub(super) executor: OnceCell<Executor>,
     composer: OnceCell<Composer>,
+    /// The names and types of the composed parameters.
+    pub(super) parameters: RefCell<Vec<(&'static str, &'static Type)>>,
+    /// The parameters that are doubles.
+    pub(super) doubles: RefCell<Vec<SharedDouble>>,
     /// True until [`Run::ready`].
     arranging: Cell<bool>,
     /// The thread-locals to restore when the run ends, since runs may nest.
@@ -76,6 +82,9 @@ impl Run {
             builder.seed_at(seed, location);
         }
         let config = builder.config().unwrap_or_else(|error| resume_unwind(Box::new(error)));
+        if let Some(location) = config.strict_at {
+            self.state().record.test.strict_at.get_or_init(|| location);
+        }
         self.state().composer.get_or_init(|| self.compose_with(config));
     }
 
@@ -105,6 +114,8 @@ impl Run {
     /// Marks the arguments as complete. Only a panic after this satisfies `should_panic`.
     pub fn ready(&self) {
         self.state().arranging.set(false);
+        self.state().record.test.is_ready.store(true, Relaxed);
+        self.adopt_doubles();
         let state = &self.composer().state;
         state.is_catching.set(false);
         sharing::export_ready_values(state);
@@ -122,9 +133,9 @@ impl Run {
         result.unwrap_or_else(|payload| resume_unwind(payload))
     }
 
-    /// Records how the body ended, and drops the shared values. Returns false if that was done before.
+    /// Records how the body ended, and drops the shared values and what the doubles kept. Returns false if that was done before.
     fn end_body(&self, result: Result<Option<String>, &Payload>) -> bool {
-        let RunState { session, record, composer, arranging, .. } = self.state();
+        let RunState { session, record, composer, arranging, doubles, .. } = self.state();
         if lock(&record.log).body_result.is_some() {
             return false;
         }
@@ -135,10 +146,15 @@ impl Run {
         if let Some(composer) = composer.get().filter(|composer| composer.state.is_configured()) {
             lock(&record.log).unused_shares = sharing::unused::describe_all(&composer.state);
             lock(&record.log).hints = hints::near_misses(&composer.state);
-            if let Err(payload) = panics::catch(&mut || sharing::release(&composer.state)) {
-                let failure = format!("dropping its shared values panicked: {}", panics::message(&payload));
-                lock(&record.log).clean_up_failures.push(failure);
-            }
+        }
+        let mut release = || {
+            doubles.take();
+            composer.get().inspect(|composer| sharing::release(&composer.state));
+            record.test.release_arguments();
+        };
+        if let Err(payload) = panics::catch(&mut release) {
+            let failure = format!("dropping its shared values panicked: {}", panics::message(&payload));
+            lock(&record.log).clean_up_failures.push(failure);
         }
         true
     }
@@ -150,9 +166,13 @@ impl Run {
         values: Option<Box<dyn Any>>,
         quiet: Option<bool>,
     ) -> Rc<Run> {
+        let previous_test = TestContext::replace_current(Some(record.test.clone()));
+        if let Some(source) = previous_test.as_ref().filter(|previous| previous.is_row_source()) {
+            *lock(&source.current_row) = Arc::downgrade(&record.test);
+        }
         let state = Box::new(RunState {
             previous_run: Run::current(),
-            previous_test: TestContext::replace_current(Some(record.test.clone())),
+            previous_test,
             previous_quiet: quiet.map(panics::set_quiet),
             session,
             record,
@@ -160,6 +180,8 @@ impl Run {
             fixtures: LocalFixtures::default(),
             executor: OnceCell::new(),
             composer: OnceCell::new(),
+            parameters: RefCell::default(),
+            doubles: RefCell::default(),
             arranging: Cell::new(true),
         });
         let run = Rc::new(Run { state });
@@ -174,6 +196,7 @@ impl Run {
         if !state.fixtures.is_empty() {
             state.executor.get_or_init(Executor::private).block_on(pin!(run.tear_down()));
         }
+        state.record.test.check_doubles();
         CURRENT.set(state.previous_run.clone());
         TestContext::replace_current(state.previous_test.clone());
         state.previous_quiet.map(panics::set_quiet);
@@ -187,21 +210,23 @@ impl Run {
             body_result => body_result.unwrap_or(BodyResult::Cancelled),
         };
         let skipped = if let BodyResult::Skipped(reason) = &body_result { Some(reason.clone()) } else { None };
-        let mut causes = body_result.causes(record.test.take_failures(), session.test.should_panic);
+        let doubles = record.test.end();
+        let mut causes = body_result.causes(doubles.failures, session.test.should_panic);
         let deadline = record.row.settings.timeout.and_then(|_| session.watchdog.swap(None));
         let timeout = deadline.filter(|deadline| deadline.expired).map(|deadline| deadline.message);
         let timed_out = timeout.is_some();
         causes.extend(timeout);
         causes.extend(log.clean_up_failures);
+        match (causes.is_empty(), skipped) {
+            (true, Some(reason)) => return Verdict::Skipped(reason),
+            (true, None) => causes = [log.unused_shares, doubles.unmet_rules].concat(),
+            (false, _) => log.hints.extend(doubles.unmet_rules),
+        }
         if causes.is_empty() {
-            match skipped {
-                Some(reason) => return Verdict::Skipped(reason),
-                None if log.unused_shares.is_empty() => return Verdict::Passed,
-                None => causes = log.unused_shares,
-            }
+            return Verdict::Passed;
         }
         let seed = record.seed().or_else(|| Some(session.unpinned_seed(&record)));
-        log.hints.append(&mut record.test.take_notes());
+        log.hints.extend(doubles.default_calls);
         Verdict::Failed(FailureDetails { causes, hints: log.hints, arguments: log.arguments, seed, timed_out })
     }
 }

@@ -150,6 +150,9 @@ impl Session {
         if let Some((seed, _)) = row.settings.seed {
             info.seed.get_or_init(|| seed);
         }
+        if let Some(location) = self.test.strict_at {
+            info.strict_at.get_or_init(|| location);
+        }
         let record = Arc::new(RunRecord { row: row.clone(), repeat, test: Arc::new(info), log: Mutex::default() });
         let mut progress = lock(&self.progress);
         progress.current = Some(record.clone());

@@ -1,5 +1,6 @@
 //! A composed test's description, and the threads that run it.
 
+use std::panic::Location;
 use std::thread;
 
 use super::outcome::Outcome;
@@ -36,6 +37,7 @@ pub struct Test {
     pub(super) runs: Option<u64>,
     /// The text that each row's panic must contain. It may be empty.
     pub(super) should_panic: Option<&'static str>,
+    pub(super) strict_at: Option<&'static Location<'static>>,
     /// The settings of each `#[case]` attribute.
     pub(super) inline: Vec<RowSettings>,
     /// Which of `inline` this test is.
@@ -56,6 +58,7 @@ impl Test {
             group: None,
             runs: None,
             should_panic: None,
+            strict_at: None,
             inline: Vec::new(),
             inline_index: None,
             source_text: None,
@@ -85,6 +88,13 @@ impl Test {
     /// Requires each row to panic, with a message that contains `expected`.
     pub fn should_panic(mut self, expected: &'static str) -> Test {
         self.should_panic = Some(expected);
+        self
+    }
+
+    /// Makes every double strict, as [`Builder::strict_doubles`](crate::Builder::strict_doubles) does.
+    #[track_caller]
+    pub fn strict(mut self) -> Test {
+        self.strict_at = Some(Location::caller());
         self
     }
 

@@ -1,6 +1,7 @@
 //! The result of one run, and how `#[should_panic]` affects it.
 
 use crate::Error;
+use crate::context::failures::RecordedFailure;
 use crate::context::panics::{self, EarlyExit, Payload};
 
 pub(super) enum Verdict {
@@ -55,29 +56,32 @@ impl BodyResult {
         }
     }
 
-    /// The body's failure and the `recorded` from other threads or tasks, except those that `should_panic` expects.
-    pub(super) fn causes(self, mut recorded: Vec<String>, should_panic: Option<&str>) -> Vec<String> {
-        let is_expected = |message: &str| should_panic.is_some_and(|expected| message.contains(expected));
-        let faults_before = recorded.len();
-        recorded.retain(|failure| !is_expected(failure));
-        // A panic on another thread reaches the body with a different message, or not at all.
-        let panicked_elsewhere = recorded.len() < faults_before;
+    /// The body's failure, and those that its doubles recorded. Only the body's own panic can satisfy `should_panic`.
+    pub(super) fn causes(self, mut recorded: Vec<RecordedFailure>, should_panic: Option<&str>) -> Vec<String> {
         let own = match (self, should_panic) {
-            (BodyResult::Failed(cause), _) => Some(cause),
-            (BodyResult::Returned, Some(_)) if !panicked_elsewhere => {
-                Some("did not panic, as #[should_panic] requires".to_owned())
+            (BodyResult::Failed(cause), _) => {
+                recorded.retain(|failure| !cause.contains(&failure.report));
+                Some(cause)
             }
-            (BodyResult::Panicked { message, location }, _) if !panicked_elsewhere && !is_expected(&message) => {
+            (BodyResult::Returned, Some(_)) => Some("did not panic, as #[should_panic] requires".to_owned()),
+            (BodyResult::Panicked { message, location }, _) => {
+                let same = recorded.iter().rposition(|failure| failure.panic.as_ref() == Some(&message));
+                let report = same.map_or(message.clone(), |position| recorded.remove(position).report);
                 let at = location.map(|location| format!(" at {location}")).unwrap_or_default();
-                let wanted =
-                    should_panic.map(|expected| format!("\n#[should_panic] expected a message with {expected:?}"));
-                Some(format!("panicked{at}: {message}{}", wanted.unwrap_or_default()))
+                match should_panic {
+                    Some(expected) if message.contains(expected) => None,
+                    Some(expected) => {
+                        Some(format!("panicked{at}: {report}\n#[should_panic] expected a message with {expected:?}"))
+                    }
+                    None => Some(format!("panicked{at}: {report}")),
+                }
             }
             _ => None,
         };
         let mut causes = Vec::from_iter(own);
-        for failure in &recorded {
-            causes.push(format!("On another thread or task: {failure}"));
+        for failure in recorded {
+            let is_caught = failure.panic.is_some();
+            causes.push(format!("{}{}", if is_caught { "A double's panic was caught: " } else { "" }, failure.report));
         }
         causes
     }

@@ -23,7 +23,7 @@ mod type_plan;
 
 use std::fmt::Debug;
 
-use serde_core::de::DeserializeOwned;
+use serde_core::Deserialize;
 
 use self::generate::{Build, DeType, Generation, ValueDeserializer};
 use self::type_plan::{DebugFn, TypePlan};
@@ -33,7 +33,7 @@ use crate::compose::{Node, failure};
 use crate::describe::probe::Provided;
 use crate::describe::{Probe, Shape, ShapeKind, Type, wrapping};
 
-impl<T: DeserializeOwned + 'static> Probe<T> {
+impl<T: Deserialize<'static> + 'static> Probe<T> {
     /// `T` by way of `Deserialize`.
     pub const SERDE: &'static Type = &Type::with_maker(make::<T>, constructed, &[]);
 
@@ -41,23 +41,23 @@ impl<T: DeserializeOwned + 'static> Probe<T> {
     pub const NOTE_HOLDERS: fn() = wrapping::register::<T>;
 }
 
-impl<T: DeserializeOwned + Debug + 'static> Probe<T> {
+impl<T: Deserialize<'static> + Debug + 'static> Probe<T> {
     /// `T` by way of `Deserialize`, with `Debug` to tell the names that `flatten` hides.
     pub const SERDE_DEBUG: &'static Type = &Type::with_maker(make_with_debug::<T>, constructed, &[]);
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DeserializeOwned> Provided for T {}
+impl<T: Deserialize<'static>> Provided for T {}
 
 #[allow(missing_docs)]
-impl<T: DeserializeOwned + Debug + 'static> ArgumentProbe<T, 2> {
+impl<T: Deserialize<'static> + Debug + 'static> ArgumentProbe<T, 2> {
     pub fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
         arguments.next(Probe::<T>::SERDE_DEBUG)
     }
 }
 
 #[allow(missing_docs)]
-impl<T: DeserializeOwned + 'static> ArgumentProbe<T, 3> {
+impl<T: Deserialize<'static> + 'static> ArgumentProbe<T, 3> {
     pub fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
         arguments.next(Probe::<T>::SERDE)
     }
@@ -67,21 +67,21 @@ fn constructed() -> &'static Shape {
     const { &Shape::new(ShapeKind::Constructed, "", &[], &[]) }
 }
 
-fn show<T: DeserializeOwned + Debug>(de: ValueDeserializer<'_>, read: &mut dyn FnMut(&dyn Debug)) {
+fn show<T: Deserialize<'static> + Debug>(de: ValueDeserializer<'_>, read: &mut dyn FnMut(&dyn Debug)) {
     if let Ok(value) = T::deserialize(de) {
         read(&value);
     }
 }
 
-fn make<T: DeserializeOwned>(node: &Node<'_>) -> T {
+fn make<T: Deserialize<'static>>(node: &Node<'_>) -> T {
     deserialize(node, None)
 }
 
-fn make_with_debug<T: DeserializeOwned + Debug>(node: &Node<'_>) -> T {
+fn make_with_debug<T: Deserialize<'static> + Debug>(node: &Node<'_>) -> T {
     deserialize(node, Some(show::<T>))
 }
 
-fn deserialize<T: DeserializeOwned>(node: &Node<'_>, show: Option<DebugFn>) -> T {
+fn deserialize<T: Deserialize<'static>>(node: &Node<'_>, show: Option<DebugFn>) -> T {
     let mut made = None;
     generate_with(node, DeType::of::<T>(), show, &mut |de| T::deserialize(de).map(|value| made = Some(value)));
     made.expect("a failure unwinds")

@@ -39,6 +39,12 @@ extern "C" fn at_exit() {
     }
 }
 
+/// Runs the clean-ups, and exits with the status of a failed test.
+pub(crate) fn fail_process() -> ! {
+    drop(run_clean_ups());
+    std::process::exit(101)
+}
+
 /// What the parent process sees.
 pub(crate) enum Termination {
     Status(i32),

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 use super::{generate_container, generate_leaves, generate_wrappers};
 use crate::compose::{Node, recursion};
 use crate::describe::{Container, Probe, Shape, Type};
-use crate::{Compose, Composer, Generate};
+use crate::{Compose, Generate};
 
 /// Implements `Container` for each, given how to wrap the value.
 macro_rules! containers {

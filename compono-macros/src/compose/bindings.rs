@@ -4,12 +4,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::TestFn;
+use super::doubles::{double_type_arguments, is_named_like_a_double};
 use super::parameter::{FieldAssignment, ParameterSource, TestParameter};
-use crate::describe::{PassingMode, describe, describe_provided};
+use crate::describe::{PassingMode, describe, describe_provided, element_types, is_primitive};
 use crate::hygiene::{local, local_at};
 use crate::syntax::{self, copy_attributes, first_span, mentions, name_and_arguments, unraw, unwrapped};
 
-/// The statements, in order: bind the row, apply the profile, declare the shared values, and then make the fixtures,
+/// The statements, in order: bind the row, apply the profile, declare the shared values and the types, and then make the fixtures,
 /// the shared values and the other parameters.
 pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
     let is_configured =
@@ -24,6 +25,12 @@ pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
     let mut ranks = Vec::new();
     for (at, parameter) in test.parameters.iter().enumerate() {
         writer.declare_share(at);
+        if parameter.source == ParameterSource::Default
+            && parameter.shared.is_none()
+            && is_named_like_a_double(&parameter.ty)
+        {
+            writer.bind(at);
+        }
         ranks.push(match (parameter.source, parameter.shared.is_some()) {
             (ParameterSource::Case, _) => 0,
             (ParameterSource::Fixture, _) => 1,
@@ -33,6 +40,7 @@ pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
             (_, false) => 5,
         });
     }
+    writer.declare_parameters();
     for rank in 0..=5 {
         for (at, _) in ranks.iter().enumerate().filter(|(_, own)| **own == rank) {
             writer.bind(at);
@@ -93,6 +101,8 @@ impl BindingWriter<'_> {
             self.show(parameter, &parameter.ty, &value);
             if parameter.shared.is_some() {
                 self.code.push(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
+            } else {
+                self.share_if_double(parameter, &parameter.ty, &value);
             }
             self.assign(parameter, &value);
         }
@@ -133,18 +143,18 @@ impl BindingWriter<'_> {
     fn declare_share(&mut self, at: usize) {
         let (parameter, run) = (&self.test.parameters[at], self.run);
         let Some(shared) = &parameter.shared else { return };
-        let (share, name, by_name, ty) =
-            (temporary("share", at, parameter), &parameter.name, shared.by_name, Self::owner_type(parameter));
+        let (share, name, ty) = (temporary("share", at, parameter), &parameter.name, Self::owner_type(parameter));
+        let required_name = shared.naming.required_name(name);
         let description = match parameter.source {
             ParameterSource::Composed => describe(parameter.passing.composed_type(&parameter.ty)),
             _ => quote!(__Probe::<#ty>::COMPOSE),
         };
-        let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #by_name, #description).__serving_all(__Probe::<#ty>::SERVED, __Probe::<#ty>::EXPORT));
+        let mut declared = quote_spanned!(share.span()=> #run.__share::<#ty>(#name, #required_name, #description, __Probe::<#ty>::EXPORT));
         let value = local("__value");
         for served in &shared.also_as {
             let value = local_at("__value", served);
-            let is_double = name_and_arguments(&parameter.ty).is_some_and(|(name, _)| name.ends_with("Double"));
-            let converted = if is_double { wrapped(served, &value) } else { value.to_token_stream() };
+            let converted =
+                if is_named_like_a_double(&parameter.ty) { wrapped(served, &value) } else { value.to_token_stream() };
             declared.extend(quote_spanned!(first_span(served)=> .serving::<#served>(|#value| #converted)));
         }
         if !self.is_lazy(at) {
@@ -159,6 +169,43 @@ impl BindingWriter<'_> {
         }
     }
 
+    /// Gives the run the composed parameters' types, from which it finds the doubles to share.
+    fn declare_parameters(&mut self) {
+        let (run, mut declared) = (self.run, Vec::new());
+        let has_double = self.test.parameters.iter().any(|parameter| is_named_like_a_double(&parameter.ty));
+        for parameter in &self.test.parameters {
+            let ty = parameter.passing.composed_type(&parameter.ty);
+            for argument in double_type_arguments(ty) {
+                let (crate_path, description) = (&self.test.options.crate_path.0, describe(argument));
+                self.statement(parameter, quote!(#run.__know_type(#description);));
+                self.statement(parameter, quote!(#crate_path::__know_argument!(#run, #argument);));
+            }
+            let is_by_name = parameter.shared.as_ref().is_some_and(|shared| shared.naming.is_by_name());
+            let is_plain_double = parameter.shared.is_some() && is_named_like_a_double(ty);
+            if parameter.source != ParameterSource::Composed
+                || matches!(parameter.passing, PassingMode::Composer)
+                || is_by_name
+                || is_plain_double
+            {
+                continue;
+            }
+            // Another crate's trait is served only by a double among the parameters.
+            let may_be_provided = self.is_configured || has_double && mentions(ty.to_token_stream(), "dyn");
+            let (name, description) =
+                (&parameter.name, if may_be_provided { describe(ty) } else { describe_provided(ty) });
+            declared.extend(copy_attributes(&parameter.attributes, &["cfg"]));
+            declared.push(quote!((#name, #description),));
+        }
+        self.code.push(quote!(#run.__declare(&[#(#declared)*]);));
+    }
+
+    fn share_if_double(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
+        if !is_primitive(&parameter.ty, &element_types(&parameter.ty)) {
+            let (run, name) = (self.run, &parameter.name);
+            self.statement(parameter, quote!(__Probe::<#ty>::share_if_double(#run, #name, &#value);));
+        }
+    }
+
     /// Binds a parameter, after those that it depends on.
     fn bind(&mut self, at: usize) {
         if std::mem::replace(&mut self.bound[at], true) {
@@ -167,14 +214,11 @@ impl BindingWriter<'_> {
         self.dependencies(at).into_iter().for_each(|other| self.bind(other));
         let (parameter, run) = (&self.test.parameters[at], self.run);
         let (name, written_type) = (&parameter.name, &parameter.ty);
-        let describe = if self.is_configured { describe } else { describe_provided };
-        let description = || describe(parameter.passing.composed_type(written_type));
         // Most parameters take this path, which makes, shows and binds the value in one statement.
         if let (ParameterSource::Composed, PassingMode::Value, None, []) =
             (parameter.source, &parameter.passing, &parameter.shared, &*parameter.sets)
         {
-            let description = description();
-            let value = quote!(#run.__parameter(#name, #description, __Probe::<#written_type>::DEBUG));
+            let value = quote!(#run.__parameter(#name, __Probe::<#written_type>::DEBUG));
             return self.assign(parameter, &value);
         }
         let (share, ty) = (temporary("share", at, parameter), Self::owner_type(parameter));
@@ -196,10 +240,7 @@ impl BindingWriter<'_> {
             (ParameterSource::Default, _) => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
             _ if is_lazy => quote!(#share.get()),
             _ if parameter.shared.is_some() => quote!(#share.__compose()),
-            _ => {
-                let description = description();
-                quote!(#run.__parameter(#name, #description, ::core::option::Option::None))
-            }
+            _ => quote!(#run.__parameter(#name, ::core::option::Option::None)),
         };
         // The value takes the parameter's own name if `#[set]` reads it.
         let own_name = parameter.ident().filter(|_| self.dependencies(at).contains(&at));
@@ -213,6 +254,9 @@ impl BindingWriter<'_> {
         }
         if parameter.shared.is_some() && !is_lazy {
             self.statement(parameter, quote!(let #mutable #owner = #share.give(#owner);));
+        }
+        if parameter.source == ParameterSource::Default && parameter.shared.is_none() {
+            self.share_if_double(parameter, &ty, &owner);
         }
         let argument = match parameter.source {
             ParameterSource::Fixture if matches!(unwrapped(written_type), syn::Type::Reference(_)) => quote!(&#owner),

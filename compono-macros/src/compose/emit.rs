@@ -108,6 +108,7 @@ fn description(test: &TestFn) -> Option<TokenStream> {
     }
     calls.extend(options.group.as_ref().map(|group| quote!(.group(#group))));
     calls.extend(options.runs.as_ref().map(|runs| quote!(.runs(#runs))));
+    calls.extend(options.strict.as_ref().map(|strict| quote_spanned!(strict.span()=> .#strict())));
     calls.extend(options.rows.as_ref().map(|rows| quote!(.__source(::core::stringify!(#rows)))));
     for should_panic in &attributes.should_panic {
         let expected = &should_panic.expected;

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod bindings;
+mod doubles;
 mod emit;
 mod options;
 mod parameter;

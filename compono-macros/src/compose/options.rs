@@ -20,19 +20,21 @@ pub(super) struct ComposeOptions {
     pub(super) rows: Option<Expr>,
     pub(super) group: Option<Expr>,
     pub(super) runs: Option<Expr>,
+    pub(super) strict: Option<Ident>,
     pub(super) case_options: CaseOptions,
 }
 
 impl ComposeOptions {
     pub(super) fn parse(tokens: TokenStream, errors: &mut CompileErrors) -> ComposeOptions {
         let mut found = ComposeOptions::default();
-        let known = [&["profile", "rows", "group", "runs"][..], &CASE_OPTIONS, &["crate"]].concat();
+        let known = [&["profile", "rows", "group", "runs", "strict"][..], &CASE_OPTIONS, &["crate"]].concat();
         let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| {
             let slot = match name {
                 "profile" => &mut found.profile,
                 "rows" => &mut found.rows,
                 "group" => &mut found.group,
                 "runs" => &mut found.runs,
+                "strict" => return options::flag(option, input).map(|_| found.strict = Some(option.clone())),
                 "crate" => return options::crate_path(option, input).map(|crate_path| found.crate_path = crate_path),
                 _ => return found.case_options.read(option, name, input),
             };

@@ -7,7 +7,7 @@ use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
 
 use crate::describe::PassingMode;
 use crate::errors::{CompileErrors, error};
-use crate::options;
+use crate::options::{self, ShareNaming};
 use crate::syntax::{attributes_named, comma_list, name_and_arguments, pattern_name, unraw, unwrapped};
 
 pub(super) struct TestParameter {
@@ -40,7 +40,7 @@ impl ParameterSource {
 
 #[derive(Default)]
 pub(super) struct SharedAttribute {
-    pub(super) by_name: bool,
+    pub(super) naming: ShareNaming,
     pub(super) also_as: Vec<Type>,
 }
 
@@ -176,11 +176,12 @@ fn parse_shared(attribute: &Attribute, errors: &mut CompileErrors) -> syn::Resul
     let mut shared = SharedAttribute::default();
     let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| match name {
         "as" => input.parse().map(|ty| shared.also_as.push(ty)),
-        _ => options::flag(option, input).map(|by_name| shared.by_name = by_name),
+        _ => shared.naming.read(option, input),
     };
     if !matches!(attribute.meta, Meta::Path(_)) {
-        attribute
-            .parse_args_with(|input: ParseStream<'_>| options::parse(input, &["as", "by_name"], errors, &mut read))?;
+        attribute.parse_args_with(|input: ParseStream<'_>| {
+            options::parse(input, &["as", "by_name", "name"], errors, &mut read)
+        })?;
     }
     Ok(shared)
 }

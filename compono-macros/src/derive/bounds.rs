@@ -30,6 +30,9 @@ pub(super) fn predicates(derived: &DerivedType<'_>) -> Vec<TokenStream> {
     };
     for list in lists {
         for field in &list.fields {
+            if field.shared.is_some() {
+                collector.require(field.ty, quote!(::core::clone::Clone));
+            }
             match field.option {
                 _ if field.is_composed() => collector.visit(field.ty),
                 Some(FieldOption::Default) => collector.require(field.ty, quote!(::core::default::Default)),

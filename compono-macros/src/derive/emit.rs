@@ -87,9 +87,15 @@ impl FieldWriter {
     fn literal(&mut self, list: &FieldList<'_>, path: &TokenStream, variant: Option<usize>) -> TokenStream {
         // An option's expression may read the fields before it, which then need names.
         let needs_bindings = list.fields.iter().skip(1).any(|field| field.option.is_some());
-        let (mut bindings, mut values) = (Vec::new(), Vec::new());
+        let (mut bindings, mut values, mut shared, scope) = (Vec::new(), Vec::new(), Vec::new(), local("__scope"));
         for field in &list.fields {
-            let value = self.field(field, variant);
+            let (index, mut value) = (Literal::usize_unsuffixed(self.table.len()), self.field(field, variant));
+            if let Some(naming) = &field.shared {
+                let (ty, position, has_option) = (field.ty, shared.len(), field.option.is_some());
+                let name = naming.required_name(&member_name(&field.member));
+                shared.push(quote_spanned!(first_span(ty)=> __shared_field::<#ty>(#index, #name, #has_option, __Probe::<#ty>::EXPORT)));
+                value = if has_option { quote!(#scope.give(#position, #value)) } else { quote!(#scope.get(#position)) };
+            }
             values.push(match &field.member {
                 Member::Named(name) if needs_bindings => {
                     let ty = field.ty;
@@ -100,11 +106,17 @@ impl FieldWriter {
                 Member::Unnamed(_) => value,
             });
         }
-        match list.style {
+        let value = match list.style {
             Fields::Unit => path.clone(),
             Fields::Unnamed(_) => quote!(#path(#(#values),*)),
             Fields::Named(_) if needs_bindings => quote!({ #(#bindings)* #path { #(#values),* } }),
             Fields::Named(_) => quote!(#path { #(#values),* }),
+        };
+        let FieldWriter { node, shape, .. } = &*self;
+        if shared.is_empty() {
+            value
+        } else {
+            quote!({ let #scope = #node.share_fields(#shape, &[#(#shared),*]); #value })
         }
     }
 

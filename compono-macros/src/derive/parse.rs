@@ -4,9 +4,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Data, DeriveInput, Expr, LitStr, Member, Type, WherePredicate};
 
 use crate::construct;
-use crate::errors::CompileErrors;
+use crate::errors::{CompileErrors, error};
 use crate::hygiene::CratePath;
-use crate::options::{self, ValueReader};
+use crate::options::{self, ShareNaming, ValueReader};
 use crate::syntax::{attributes_named, comma_list, first_span, ungrouped};
 
 pub(super) struct DerivedType<'a> {
@@ -35,6 +35,7 @@ pub(super) struct DerivedField<'a> {
     pub(super) member: Member,
     pub(super) ty: &'a Type,
     pub(super) option: Option<FieldOption>,
+    pub(super) shared: Option<ShareNaming>,
 }
 
 pub(super) enum FieldOption {
@@ -105,16 +106,35 @@ pub(super) fn derived_type<'a>(input: &'a DeriveInput, errors: &mut CompileError
 fn field_list<'a>(name: &'a Ident, style: &'a syn::Fields, errors: &mut CompileErrors) -> FieldList<'a> {
     let mut fields = Vec::new();
     for (field, member) in style.iter().zip(style.members()) {
-        fields.push(DerivedField { member, ty: &field.ty, option: field_option(&field.attrs, errors) });
+        let mut shared = None;
+        let option = field_option(&field.attrs, &mut shared, errors);
+        fields.push(DerivedField { member, ty: &field.ty, option, shared });
     }
     FieldList { name, style, fields }
 }
 
-fn field_option(attributes: &[Attribute], errors: &mut CompileErrors) -> Option<FieldOption> {
+fn field_option(
+    attributes: &[Attribute],
+    shared: &mut Option<ShareNaming>,
+    errors: &mut CompileErrors,
+) -> Option<FieldOption> {
     let mut found: Vec<(Ident, FieldOption)> = Vec::new();
-    let known = ["value", "default", "range", "len", "one_of", "with"];
+    let (mut is_shared, mut naming, mut named_by) = (false, ShareNaming::default(), None);
+    let known = ["value", "default", "range", "len", "one_of", "with", "shared", "by_name", "name"];
     read_options(attributes, &known, errors, &mut |option, name, input| {
         let parsed = match name {
+            "shared" if input.peek(syn::token::Paren) => {
+                let (content, mut errors) = (options::parenthesized(input)?, CompileErrors::default());
+                is_shared = true;
+                options::parse(&content, &["by_name", "name"], &mut errors, &mut |option, _, input| {
+                    naming.read(option, input)
+                })?;
+                return errors
+                    .into_tokens()
+                    .map_or(Ok(()), |_| error(option, "write `shared`, `shared, by_name` or `shared, name = ..`"));
+            }
+            "shared" => return options::flag(option, input).map(|_| is_shared = true),
+            "by_name" | "name" => return naming.read(named_by.insert(option.clone()), input),
             "default" => options::flag(option, input).map(|_| FieldOption::Default)?,
             "value" => FieldOption::Value(options::value(option, input)?),
             "range" => FieldOption::Range(options::value(option, input)?),
@@ -125,6 +145,10 @@ fn field_option(attributes: &[Attribute], errors: &mut CompileErrors) -> Option<
         found.push((option.clone(), parsed));
         Ok(())
     });
+    if let Some(option) = named_by.filter(|_| !is_shared) {
+        errors.add(&option, format!("`{option}` says how a field is shared; write `shared` before it"));
+    }
+    *shared = is_shared.then_some(naming);
     if let [(first, _), (second, _), ..] = &*found
         && first != second
     {

@@ -1,131 +1,199 @@
 //! A method's implementation on the double.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
-use syn::{Lifetime, PatType, Token, Type};
+use quote::{ToTokens, quote};
+use syn::{Lifetime, PatType, ReceiverKind, Token, Type};
 
 use super::argument::MethodArgument;
-use super::method::{ClosureBounds, DoubledMethod};
+use super::closures::ClosureTypes;
+use super::defaults;
+use super::method::DoubledMethod;
 use super::output::{ReturnWrapper, has_neutral_value, ok_type};
-use super::rewrite::TypeSubstitution;
-use crate::describe::{describe_container, element_types};
+use crate::describe::{describe_container, element_types, is_primitive};
 use crate::hygiene::local;
-use crate::syntax::signature_with;
+use crate::syntax::{mentions, name_and_arguments, return_type, signature_with, unwrapped};
 
 impl DoubledMethod<'_> {
-    fn receiver(&self) -> Option<&Token![self]> {
-        Some(&self.written.signature.receiver()?.self_token)
-    }
-
-    pub(super) fn is_configurable(&self) -> bool {
-        // A method has one concrete type for an `impl Trait`, so it cannot return both its default's and a rule's.
-        let keeps_default = self.written.body.is_some() && self.output.is_opaque;
-        self.receiver().is_some() && self.unsupported.is_none() && !keeps_default
-    }
-
     /// The method for the double's `impl`, or `None` if the trait's default is not overridden.
-    pub(super) fn implementation(&self, substitution: &TypeSubstitution) -> Option<TokenStream> {
-        let (written, label) = (self.written, &self.label);
-        let body = match (self.receiver(), &written.body) {
-            (Some(receiver), None) if self.is_configurable() => {
-                let (dispatch, stored_value) = (self.dispatch(receiver), self.stored_value());
-                self.wrapped(&quote!(#dispatch { #stored_value }))
-            }
-            (Some(receiver), Some(default)) if self.is_configurable() => {
-                self.with_default(receiver, &substitution.apply(default, true))
-            }
-            (_, Some(_)) => return None,
-            (receiver, None) => {
-                // `!` is not allowed as a generic argument on stable Rust.
-                let value = if self.output.value.to_string() == "!" { quote!(_) } else { self.output.value.clone() };
-                let why = self.unsupported;
-                self.wrapped(&match receiver {
-                    Some(receiver) => quote!(#receiver.0.unsupported::<#value>(#label, #why)),
+    pub(super) fn implementation(&self, closures: &ClosureTypes) -> Option<TokenStream> {
+        let (signature, label, id) = (&self.written.signature, &self.label, &self.id);
+        let receiver = signature.receiver().map(|receiver| &receiver.self_token);
+        let body = match (self.refusal, receiver) {
+            (None, Some(receiver)) => self.body(receiver, closures),
+            _ if self.written.body.is_some() => return None,
+            (refusal, receiver) => {
+                let (value, why) = (&self.output.value, refusal.map(|refusal| refusal.reason));
+                let failure = match receiver {
+                    Some(receiver) => quote!(#receiver.0.unsupported::<#value>(#id, #why)),
                     None => quote!(__without_receiver::<#value>(#label)),
-                })
+                };
+                match self.output.wrapper {
+                    ReturnWrapper::Opaque | ReturnWrapper::Boxed => self.future(&failure),
+                    _ => self.wrapped(&failure),
+                }
             }
         };
-        let signature = &written.signature;
         let mut inputs = signature.receiver().map(|receiver| quote!(#receiver,)).unwrap_or_default();
-        for MethodArgument { written: PatType { ty, .. }, cfg_attrs, name, .. } in &self.arguments {
-            inputs.extend(quote!(#cfg_attrs #name: #ty,));
+        for MethodArgument { written: PatType { ty, .. }, name, .. } in &self.arguments {
+            inputs.extend(quote!(#name: #ty,));
         }
-        let head = substitution.apply(&signature_with(signature, &signature.ident, &inputs, &signature.output), true);
-        let attributes = &written.attributes;
-        Some(quote!(#attributes #head { #body }))
+        let head = signature_with(signature, &signature.ident, &inputs, &signature.output);
+        let (lints, head) = (&self.written.lints, self.context.implemented.substitution.apply(&head, true));
+        Some(quote!(#lints #head { #body }))
     }
 
-    fn wrapped(&self, value: &TokenStream) -> TokenStream {
+    /// Turns code that gives the stored type into the method's body.
+    fn wrapped(&self, code: &TokenStream) -> TokenStream {
         match self.output.wrapper {
-            ReturnWrapper::None => value.clone(),
-            ReturnWrapper::Ready => quote!(::core::future::ready({ #value })),
-            ReturnWrapper::Boxed => quote!(__Box::pin(::core::future::ready({ #value }))),
-            ReturnWrapper::Lazy => quote!(__Box::pin(async move { #value })),
-            ReturnWrapper::Iterated => quote!(::core::iter::IntoIterator::into_iter({ #value })),
+            ReturnWrapper::AsyncTrait => self.future(code),
+            ReturnWrapper::Iterated => quote!(::core::iter::IntoIterator::into_iter({ #code })),
+            ReturnWrapper::Never => quote!(match { #code } {}),
+            _ => code.clone(),
         }
     }
 
-    /// Code that records the call, finds its rule and runs the rule's closure. If the method can have closures, the
-    /// code ends in `else`, and the caller adds the block for other calls.
-    fn dispatch(&self, receiver: &Token![self]) -> TokenStream {
-        let (call, f, number, label) = (local("__call"), local("__f"), &self.number, &self.label);
-        let recorded = self.arguments.iter().map(|argument| argument.recorded(self.closures.is_some()));
-        let mut code =
-            quote!(let mut #call = #receiver.0.call(#number, #label); if #call.keeps { #call.keep([#(#recorded),*]) });
-        let Some(ClosureBounds { condition, answer }) = &self.closures else { return code };
-        if !self.arguments.is_empty() {
-            let references = self.arguments.iter().map(|argument| &argument.reference);
-            code.extend(quote! {
-                while let __Some(#f) = #call.condition() { #call.decide((**#f.get::<__Box<dyn #condition + __Send + __Sync>>())(#(#references),*)) }
-            });
+    fn future(&self, code: &TokenStream) -> TokenStream {
+        let is_unpin = mentions(self.written.signature.output.to_token_stream(), "Unpin");
+        match self.output.wrapper {
+            ReturnWrapper::Opaque if !is_unpin => quote!(async move { #code }),
+            _ => quote!(__Box::pin(async move { #code })),
         }
-        let names = self.arguments.iter().map(|argument| &argument.name);
-        code.extend(
-            quote!(if let __Some(#f) = #call.closure() { (**#f.get::<__Box<dyn #answer + __Send + __Sync>>())(#(#names),*) } else),
-        );
+    }
+
+    fn body(&self, receiver: &Token![self], closures: &ClosureTypes) -> TokenStream {
+        let (call, f, value, answered) =
+            (local("__call"), local("__f"), local("__value"), Lifetime::new("'__answered", Span::mixed_site()));
+        let (mut code, stored) = (self.find_rule(receiver, closures), closures.stored_answer());
+        let passed = self.arguments.iter().map(|argument| &argument.passed);
+        let (closure, run) =
+            (quote!(#call.closure().downcast_ref::<__Box<#stored>>()), quote!((**#f)(&#call, #(#passed),*)));
+        let wait = self.is_async().then(|| quote!((&mut #call).await;));
+        let (default, stored_value) = (self.default_body(receiver), self.stored_value(receiver));
+        if !matches!(self.output.wrapper, ReturnWrapper::Opaque | ReturnWrapper::Boxed) {
+            let awaited = self.is_async().then(|| quote!(.await));
+            code.extend(quote!(#call.begin();));
+            code.extend(default.map(|default| match &self.context.implemented.doubled.options.remote {
+                Some(_) if self.written.signature.asyncness.is_some() => {
+                    quote!(if #call.runs_default_body() { return #default; })
+                }
+                _ => quote!(if #call.runs_default_body() { return #default #awaited; }),
+            }));
+            code.extend(quote! {
+                #answered: {
+                    if let __Some(#f) = #closure { if let __Some(#value) = #run { break #answered #value; } }
+                    #wait #stored_value
+                }
+            });
+            return self.wrapped(&code);
+        }
+        // The rule is chosen while the arguments are at hand. The call counts when the future is first polled.
+        let (answer, names) = (local("__answer"), self.arguments.iter().map(|argument| &argument.name));
+        let (names, when) =
+            (quote!((#(#names,)*)), if self.future_may_hold_arguments() { quote!(later) } else { quote!(now) });
+        let start = quote!(__Arguments(#names).#when(&#call, |#call, #names| if let __Some(#f) = #closure { #run } else { __None }));
+        let finish = quote!(#answered: { if let __Some(#value) = #answer.take(&#call) { break #answered #value; } #wait #stored_value });
+        let (start, finish) = match default {
+            None => (start, finish),
+            Some(default) => (
+                quote!(if #call.runs_default_body() { __Err(#default) } else { __Ok(#start) }),
+                quote!(match #answer { __Ok(#answer) => #finish, __Err(#answer) => { #call.suspend(); #answer.await } }),
+            ),
+        };
+        let future = self.future(&quote!(#call.begin(); #finish));
+        quote!(#code let #answer = #start; #call.suspend(); #future)
+    }
+
+    /// Statements that start the call, keep its arguments and evaluate the rules' conditions.
+    fn find_rule(&self, receiver: &Token![self], closures: &ClosureTypes) -> TokenStream {
+        let (call, f, id, mut code) = (local("__call"), local("__f"), &self.id, TokenStream::new());
+        for MethodArgument { name, converted_to, .. } in &self.arguments {
+            code.extend(converted_to.as_ref().map(|ty| quote!(let #name = ::core::convert::Into::<#ty>::into(#name);)));
+        }
+        code.extend(quote!(let mut #call = #receiver.0.call(#id);));
+        if self.arguments.is_empty() {
+            return code;
+        }
+        let mut generic_names = self.context.double.parameter_names.clone();
+        generic_names
+            .extend(self.written.signature.generics.type_params().map(|parameter| parameter.ident.to_string()));
+        for argument in &self.arguments {
+            code.extend(argument.keep(&call, &generic_names, &self.lifetimes));
+        }
+        let (condition, references) =
+            (closures.stored_condition(), self.arguments.iter().map(|argument| &argument.reference));
+        code.extend(quote! {
+            while let __Some(#f) = #call.condition().downcast_ref::<__Box<#condition>>() { #call.decide((**#f)(#(#references),*)) }
+        });
         code
     }
 
-    /// An expression for the rule's value, or for the default value if no rule matched.
-    fn stored_value(&self) -> TokenStream {
-        let (call, value) = (local("__call"), &self.value);
-        let Some(ty) = syn::parse2::<Type>(value.clone()).ok().filter(|ty| !has_neutral_value(ty)) else {
-            return quote!(#call.value(__Probe::<#value>::NEUTRAL));
+    /// Whether the returned future's lifetime and bounds surely let it hold every argument.
+    fn future_may_hold_arguments(&self) -> bool {
+        let Some(future) = return_type(&self.written.signature) else { return false };
+        let lifetime = super::output::future_lifetime(future);
+        let outlives_future = |ty: &Type| match unwrapped(ty) {
+            Type::Reference(reference) => {
+                reference.lifetime.as_ref().is_some_and(|own| own.ident != "_" && Some(own) == lifetime)
+            }
+            _ => is_primitive(ty, &element_types(ty)) && !ty.to_token_stream().to_string().contains(['&', '\'']),
         };
-        let description = describe_container(&ty, &ok_type(&ty).map_or_else(|| element_types(&ty), |ok| vec![ok]));
-        quote!(#call.value_or_composed(__Probe::<#value>::NEUTRAL, const { (#description).or(__Probe::<#value>::CONTAINER) }))
+        let is_unbounded =
+            self.output.wrapper == ReturnWrapper::Opaque && lifetime.is_none() && !mentions(quote!(#future), "use");
+        self.arguments.is_empty()
+            || !mentions(quote!(#future), "Sync")
+                && (is_unbounded || self.arguments.iter().all(|argument| outlives_future(&argument.written.ty)))
     }
 
-    fn with_default(&self, receiver: &Token![self], default: &TokenStream) -> TokenStream {
-        let (call, dispatch, stored_value) = (local("__call"), self.dispatch(receiver), self.stored_value());
-        let label = |name| Lifetime::new(name, Span::mixed_site());
-        let (answered, no_rule) = (label("'__answered"), label("'__unruled"));
-        // The call's state is dropped before the default body runs, because that body may await.
-        let from_rule = quote!({ #dispatch if #call.is_left_to_default() { break #no_rule } else { #stored_value } });
-        let mut bindings = TokenStream::new();
-        for MethodArgument { written: PatType { pat, .. }, cfg_attrs, name, .. } in &self.arguments {
-            bindings.extend(quote!(#cfg_attrs let #pat = #name;));
-        }
-        let (value, future) = (local("__value"), local("__future"));
-        match self.output.wrapper {
-            ReturnWrapper::Lazy => self.wrapped(&quote!(#no_rule: { return #from_rule } #bindings (#default).await)),
-            ReturnWrapper::Ready => quote! {
-                let #value = #answered: {
-                    #no_rule: { break #answered ::core::result::Result::Ok(#from_rule) }
-                    #bindings
-                    ::core::result::Result::Err(#default)
-                };
-                async move {
-                    match #value {
-                        ::core::result::Result::Ok(#value) => #value,
-                        ::core::result::Result::Err(#future) => #future.await,
-                    }
-                }
-            },
-            _ => {
-                let from_rule = self.wrapped(&from_rule);
-                quote!(#no_rule: { return #from_rule } #bindings #default)
+    /// An expression for the rule's value, or for the default value if the rule gives none.
+    fn stored_value(&self, receiver: &Token![self]) -> TokenStream {
+        let (call, value, lent) = (local("__call"), &self.value, local("__lent"));
+        let ty = syn::parse2::<Type>(value.clone()).ok();
+        let stored = match ty.filter(|ty| !has_neutral_value(ty)) {
+            None => quote!(#call.value(__Probe::<#value>::NEUTRAL)),
+            Some(ty) => {
+                let description =
+                    describe_container(&ty, &ok_type(&ty).map_or_else(|| element_types(&ty), |ok| vec![ok]));
+                quote!(#call.value_or_composed(__Probe::<#value>::NEUTRAL, const { (#description).or(__Probe::<#value>::CONTAINER) }))
             }
+        };
+        let reborrowed = match self.lends_mutably() {
+            None => return stored,
+            Some(false) => quote!(&mut **#lent),
+            Some(true) => quote!(match #lent { __Some(#lent) => __Some(&mut **#lent), __None => __None }),
+        };
+        quote! {
+            if !#receiver.0.find_loan(&#call) { #receiver.0.lend(&#call, __Box::new(#stored), __Probe::<#value>::AS_SENDABLE); }
+            let #lent = #receiver.0.lent::<#value>();
+            #reborrowed
         }
+    }
+
+    /// If the method returns a `&mut T` that borrows from `&mut self`, whether that is in an `Option`.
+    fn lends_mutably(&self) -> Option<bool> {
+        let ReceiverKind::Reference(_, own, Some(_)) = &self.written.signature.receiver()?.kind else { return None };
+        let ty = syn::parse2::<Type>(self.output.value.clone()).ok()?;
+        let optional =
+            name_and_arguments(&ty).filter(|(name, _)| name == "Option").and_then(|(_, inner)| inner.first().copied());
+        let Type::Reference(reference) = unwrapped(optional.unwrap_or(&ty)) else { return None };
+        let borrows_self =
+            reference.lifetime.as_ref().is_none_or(|lifetime| lifetime.ident == "_" || Some(lifetime) == own.as_ref());
+        let holds_self = matches!(self.output.wrapper, ReturnWrapper::None | ReturnWrapper::AsyncTrait);
+        (reference.mutability.is_some() && borrows_self && holds_self).then_some(optional.is_some())
+    }
+
+    /// An expression that runs the trait's default body, if the method has one.
+    fn default_body(&self, receiver: &Token![self]) -> Option<TokenStream> {
+        let (body, implemented) = (self.written.body.as_ref()?, self.context.implemented);
+        let mut values = Vec::new();
+        for MethodArgument { name, converted_to, .. } in &self.arguments {
+            values.push(if converted_to.is_some() { quote!(__convertible(#name)) } else { quote!(#name) });
+        }
+        if implemented.doubled.options.remote.is_none() {
+            let (owner, path) = (&implemented.doubled.head.ident, self.context.path);
+            return Some(defaults::call_hidden_method(owner, self.written, path, &quote!(#receiver, #(#values),*)));
+        }
+        let (patterns, body) =
+            (self.arguments.iter().map(|argument| &argument.written.pat), implemented.substitution.apply(body, true));
+        Some(quote!(({ #(let #patterns = #values;)* #body })))
     }
 }

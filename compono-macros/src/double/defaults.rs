@@ -1,16 +1,15 @@
-//! Default method bodies, for the doubles of subtraits.
+//! Default method bodies.
 //!
-//! A double overrides a default method, and runs a copy of its body when no rule matches. A subtrait may be in another
-//! module, where the names in that copy would not resolve. So the trait also gets each body as a hidden method, which
-//! the subtrait's double calls.
+//! A double overrides a default method, and must still run its body when no rule matches. A copy of that body would not
+//! resolve in a subtrait's module, and would see the double's own methods. So the trait also gets each body as a hidden
+//! method, which the double calls.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
-use syn::{FnArg, Pat, Safety};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::{GenericParam, Safety};
 
 use super::parse::{DoubledTrait, TraitMethod};
-use crate::hygiene::local;
-use crate::syntax::{copy_attributes, signature_with, unraw, with_contents};
+use crate::syntax::{signature_with, typed_inputs, unraw, with_contents};
 
 fn hidden_name(doubled: &Ident, method: &TraitMethod) -> Ident {
     format_ident!("__{}_{}", unraw(doubled).to_lowercase(), unraw(&method.signature.ident), span = Span::call_site())
@@ -24,10 +23,10 @@ fn has_default(method: &TraitMethod) -> bool {
 pub(super) fn with_hidden_methods(item: TokenStream, doubled: &DoubledTrait) -> TokenStream {
     let mut hidden = TokenStream::new();
     for method in doubled.methods.iter().filter(|method| has_default(method)) {
-        let TraitMethod { attributes, signature, body } = method;
+        let TraitMethod { lints, signature, body } = method;
         let head =
             signature_with(signature, &hidden_name(&doubled.head.ident, method), &signature.inputs, &signature.output);
-        hidden.extend(quote!(#[doc(hidden)] #attributes #head #body));
+        hidden.extend(quote!(#[doc(hidden)] #lints #head #body));
     }
     if hidden.is_empty() {
         return item;
@@ -40,26 +39,28 @@ pub(super) fn with_hidden_methods(item: TokenStream, doubled: &DoubledTrait) -> 
     tokens.into_iter().collect()
 }
 
-/// Replaces each default body with a call of its hidden method.
-pub(super) fn call_hidden_methods(doubled: &mut DoubledTrait) {
-    for method in doubled.methods.iter_mut().filter(|method| has_default(method)) {
-        let (hidden, signature) = (hidden_name(&doubled.head.ident, method), &mut method.signature);
-        let receiver = signature.receiver().map(|receiver| &receiver.self_token);
-        let mut arguments = quote!(#receiver,);
-        for (position, input) in signature.inputs.iter_mut().enumerate() {
-            let FnArg::Typed(input) = input else { continue };
-            let (cfg_attrs, name) = (copy_attributes(&input.attrs, &["cfg"]), local(&format!("__given{position}")));
-            *input.pat = Pat::Verbatim(quote!(#name));
-            arguments.extend(quote!(#cfg_attrs #name,));
+/// A call of the hidden method of `method`, in the trait `owner`, which `path` names.
+pub(super) fn call_hidden_method(
+    owner: &Ident,
+    method: &TraitMethod,
+    path: &TokenStream,
+    arguments: &TokenStream,
+) -> TokenStream {
+    let (hidden, signature, mut given) = (hidden_name(owner, method), &method.signature, Vec::new());
+    for parameter in &signature.generics.params {
+        match parameter {
+            // An argument that was converted has another type.
+            GenericParam::Type(ty) if is_type_of_an_argument(method, &ty.ident) => given.push(quote!(_)),
+            GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => {
+                given.push(quote!(#ident))
+            }
+            GenericParam::Lifetime(_) => {}
         }
-        let generics = &signature.generics;
-        let given =
-            generics.type_params().map(|ty| &ty.ident).chain(generics.const_params().map(|constant| &constant.ident));
-        let mut call = quote!(Self::#hidden::<#(#given),*>(#arguments));
-        if let Safety::Unsafe(_) = signature.safety {
-            call = quote!(unsafe { #call });
-        }
-        call.extend(signature.asyncness.as_ref().map(|_| quote!(.await)));
-        method.body = Some(Group::new(Delimiter::Brace, call));
     }
+    let call = quote!(<Self as #path>::#hidden::<#(#given),*>(#arguments));
+    if let Safety::Unsafe(_) = signature.safety { quote!((unsafe { #call })) } else { call }
+}
+
+fn is_type_of_an_argument(method: &TraitMethod, name: &Ident) -> bool {
+    typed_inputs(&method.signature).iter().any(|input| *name == input.ty.to_token_stream().to_string())
 }

@@ -1,103 +1,85 @@
-//! Writes what one trait adds to a double: its `impl`, and the methods of `on()` and `verify()`.
+//! Writes what one trait adds to a double: its `impl`, and the methods after `on()` and `verify()`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 
-use super::method::{ClosureBounds, DoubledMethod};
-use super::parse::{COPIED_ATTRIBUTES, DoubledTrait};
-use super::rewrite::TypeSubstitution;
-use crate::hygiene::local;
-use crate::syntax::{copy_attributes, unraw};
+use super::hierarchy::Hierarchy;
+use super::method::{DoubledMethod, TraitContext};
+use super::parameters::DoubleType;
+use super::parse::lints;
+use crate::syntax::{bounds_on, unraw};
 
-/// The double that a trait is implemented for.
-pub(super) struct DoubleType {
-    pub(super) ty: TokenStream,
-    /// Its generic parameters, each with a comma after it, and its `where` clause.
-    pub(super) parameters: TokenStream,
-    pub(super) clause: TokenStream,
-    /// The names of its methods so far. A method's index here is a const parameter of its rule's type.
-    pub(super) methods: Vec<String>,
-}
-
-/// Implements the trait, which `path` names, for the double.
+/// Implements the trait at `index`. `method_names` holds those that follow `on()` so far.
 pub(super) fn implement(
-    target: &mut DoubleType,
-    doubled: &DoubledTrait,
-    path: &TokenStream,
-    substitution: &TypeSubstitution,
+    hierarchy: &Hierarchy,
+    index: usize,
+    double: &DoubleType,
+    method_names: &mut Vec<String>,
 ) -> TokenStream {
-    let (mut implementations, mut on, mut verify, mut closures) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let (double, inherited_from) = (target.ty.clone(), target.methods.len());
-    for written in &doubled.methods {
-        let (ident, attributes) = (&written.signature.ident, &written.attributes);
-        let method = DoubledMethod::new(written, doubled, substitution, target.methods.len());
-        implementations.extend(method.implementation(substitution));
-        if method.is_configurable() {
-            let (mut name, mut ident) = (unraw(ident), ident.clone());
-            // A supertrait's method whose name is taken gets its trait's name as a prefix.
-            if target.methods[..inherited_from].contains(&name) {
-                name = format!("{}_{name}", unraw(&doubled.head.ident).to_lowercase());
-                ident = Ident::new(&name, ident.span());
-            }
-            target.methods.push(name);
-            let (label, value, number) = (&method.label, &method.declared_value, &method.number);
-            on.push(quote!(#attributes pub fn #ident(&self) -> __Rule<'__d, #double, #value, #number> { __Rule(self.0.0.rule(#number), self.0) }));
-            verify.push(quote!(#attributes pub fn #ident(&self) -> __Check<'__d, #double, #number> { __Check(self.0.0.check(#number, #label), self.0) }));
-            closures.extend(closure_methods(target, &method));
-        }
+    let (implemented, DoubleType { ty, parameters, predicates, .. }) = (&hierarchy.traits[index], double);
+    let (doubled, substitution) = (&implemented.doubled, &implemented.substitution);
+    if doubled.options.is_blanket {
+        return TokenStream::new();
     }
-    let mut associated = TokenStream::new();
-    for syn::TraitItemType { attrs, ident, .. } in &doubled.types {
-        let attributes = copy_attributes(attrs, COPIED_ATTRIBUTES);
-        let ty = substitution.apply(&quote!(Self::#ident), false);
-        associated.extend(quote!(#attributes type #ident = #ty;));
+    let lifetimes: Vec<_> = doubled.head.generics.lifetimes().collect();
+    let (names, arguments) = (lifetimes.iter().map(|parameter| &parameter.lifetime), implemented.arguments());
+    let name = doubled.variant_name().map_or_else(|| implemented.name.clone(), ToTokens::into_token_stream);
+    let (path, id_name, id) = (quote!(#name<#(#names,)* #arguments>), format_ident!("__TRAIT_{index}"), doubled.id);
+    let context = TraitContext::new(implemented, double, &path, &id_name);
+
+    let (mut items, mut selectors, mut closures) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
+    for (position, written) in doubled.methods.iter().enumerate() {
+        let method = DoubledMethod::new(written, &context, position, method_names.len());
+        let name = free_name(&written.signature.ident, &doubled.head.ident, method_names);
+        let closure_types = method.closure_types();
+        items.extend(method.implementation(&closure_types));
+        selectors.extend(method.selector(&name));
+        closures.extend(method.closure_impls(&closure_types));
+    }
+    for syn::TraitItemType { attrs, ident, generics, .. } in &doubled.types {
+        let value = double.associated.iter().find(|ty| ty.owner == index && *ident == ty.name).map(|ty| &ty.value);
+        let (lints, clause) = (lints(attrs), &generics.where_clause);
+        let (generics, clause) = (substitution.apply(generics, true), substitution.apply(clause, true));
+        items.extend(quote!(#lints type #ident #generics = #value #clause;));
     }
     for syn::TraitItemConst { attrs, ident, ty, .. } in &doubled.constants {
         let Some((name, value)) = doubled.options.constants.iter().find(|(name, _)| name == ident) else { continue };
-        let (attributes, ty) = (copy_attributes(attrs, COPIED_ATTRIBUTES), substitution.apply(ty, true));
-        associated.extend(quote!(#attributes const #name: #ty = #value;));
+        let (lints, ty, value) = (lints(attrs), substitution.apply(ty, true), substitution.apply(value, true));
+        items.extend(quote!(#lints const #name: #ty = #value;));
+    }
+    // The double's own bounds have `'static` in place of the trait's lifetimes.
+    let mut own_predicates = TokenStream::new();
+    for syn::TypeParam { ident, bounds, .. } in doubled.head.generics.type_params().filter(|_| !lifetimes.is_empty()) {
+        let bounds = crate::syntax::trait_bounds(bounds).into_iter().filter(|bound| bound.maybe.is_none());
+        own_predicates.extend(quote!(#(#ident: #bounds,)*));
+    }
+    for predicate in doubled.head.generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+        own_predicates
+            .extend((!lifetimes.is_empty() && bounds_on(predicate, "Self").is_none()).then(|| quote!(#predicate,)));
     }
     let (async_trait, unsafety) = (doubled.async_trait(), &doubled.head.unsafety);
-    let (lifetimes, DoubleType { parameters, clause, .. }) = (doubled.head.generics.lifetimes(), target);
+    let own_predicates = substitution.apply(&own_predicates, false);
     quote! {
+        const #id_name: __u64 = #id;
         #async_trait
-        #unsafety impl<#(#lifetimes,)* #parameters> #path for #double #clause { #associated #(#implementations)* }
-        impl<'__d, #parameters> __On<'__d, #double> #clause { #(#on)* }
-        impl<'__d, #parameters> __Verify<'__d, #double> #clause { #(#verify)* }
-        #(#closures)*
+        #unsafety impl<#(#lifetimes,)* #parameters> #path for #ty where #predicates #own_predicates { #items }
+        impl<#parameters __M: __Mode> __Methods<#ty, __M> where #predicates { #selectors }
+        #closures
     }
 }
 
-/// `when` and `answers`, whose bounds give the user's closures their argument types.
-fn closure_methods(target: &DoubleType, method: &DoubledMethod<'_>) -> Option<TokenStream> {
-    let ClosureBounds { condition, answer } = method.closures.as_ref()?;
-    let (DoubleType { ty: double, parameters, clause, .. }, number) = (target, &method.number);
-    let (f, copies, attributes) = (local("__f"), local("__copies"), &method.written.attributes);
-    let mut rule = quote! {
-        pub fn answers(self, #f: impl #answer + __Send + __Sync + 'static) {
-            self.0.__answers::<dyn #answer + __Send + __Sync>(__Box::new(#f))
+/// The method's name after `on()`. If a subtrait has taken that, it is `trait_method`, then `trait_method_2`.
+fn free_name(method: &Ident, owner: &Ident, taken: &mut Vec<String>) -> Ident {
+    let (written, mut number) = (unraw(method), 1);
+    let mut name = written.clone();
+    while taken.contains(&name) {
+        name = format!("{}_{written}", unraw(owner).to_lowercase());
+        if number > 1 {
+            name += &format!("_{number}");
         }
-    };
-    let mut check = TokenStream::new();
-    if !method.arguments.is_empty() {
-        rule.extend(quote! {
-            pub fn when(self, #f: impl #condition + __Send + __Sync + 'static) -> Self {
-                self.0.__when::<dyn #condition + __Send + __Sync>(__Box::new(#f));
-                self
-            }
-        });
-        let restored =
-            method.arguments.iter().enumerate().map(|(at, argument)| argument.restored(&quote!(#copies[#at])));
-        check = quote! {
-            #attributes
-            impl<#parameters> __Check<'_, #double, #number> #clause {
-                #[track_caller]
-                pub fn when(mut self, #f: impl #condition) -> Self {
-                    self.0.__when(&mut |#copies| __Some(#f(#(#restored),*)));
-                    self
-                }
-            }
-        };
+        number += 1;
     }
-    Some(quote!(#attributes impl<#parameters __R> __Rule<'_, #double, __R, #number> #clause { #rule } #check))
+    let ident = if name == written { method.clone() } else { Ident::new(&name, method.span()) };
+    taken.push(name);
+    ident
 }

@@ -1,120 +1,163 @@
-//! Works out the types and closures with which one method is doubled.
+//! Works out the types with which one method is doubled.
 
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
-use syn::{GenericParam, Lifetime};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::{GenericParam, Lifetime, Type};
 
 use super::argument::MethodArgument;
-use super::output::{MethodOutput, is_invariant};
-use super::parse;
-use super::rewrite::{TypeSubstitution, with_lifetimes};
-use crate::describe::is_primitive;
-use crate::syntax::{mentions, return_type, typed_inputs, unraw};
+use super::generics::MethodGenerics;
+use super::hierarchy::Implemented;
+use super::output::{MethodOutput, ReturnWrapper, is_invariant};
+use super::parameters::DoubleType;
+use super::parse::TraitMethod;
+use super::rewrite::{lifetimes_of, made_static};
+use crate::syntax::{typed_inputs, unraw};
+
+/// What all methods of one trait have in common.
+pub(super) struct TraitContext<'a> {
+    pub(super) implemented: &'a Implemented,
+    pub(super) double: &'a DoubleType,
+    /// The trait, with its arguments.
+    pub(super) path: &'a TokenStream,
+    id_name: &'a Ident,
+    /// Calls that add the trait's arguments to a method's identity.
+    id_suffix: TokenStream,
+}
+
+impl<'a> TraitContext<'a> {
+    pub(super) fn new(
+        implemented: &'a Implemented,
+        double: &'a DoubleType,
+        path: &'a TokenStream,
+        id_name: &'a Ident,
+    ) -> Self {
+        let (mut id_suffix, mut arguments) = (TokenStream::new(), implemented.substitution.parameters.iter());
+        for parameter in
+            implemented.doubled.head.generics.params.iter().filter(|kind| !matches!(kind, GenericParam::Lifetime(_)))
+        {
+            let value = arguments.next().map(|argument| &argument.value);
+            id_suffix.extend(match parameter {
+                GenericParam::Const(_) => quote!(.and(#value as __u64)),
+                _ => quote!(.of::<__Phantom<#value>>()),
+            });
+        }
+        TraitContext { implemented, double, path, id_name, id_suffix }
+    }
+}
+
+/// Why a method cannot be configured.
+#[derive(Clone, Copy)]
+pub(super) struct Refusal {
+    /// The runtime's trait whose error explains it.
+    name: &'static str,
+    pub(super) reason: &'static str,
+}
 
 pub(super) struct DoubledMethod<'a> {
-    pub(super) written: &'a parse::TraitMethod,
+    pub(super) written: &'a TraitMethod,
+    pub(super) context: &'a TraitContext<'a>,
     /// `Trait::method`.
     pub(super) label: String,
+    /// An expression for its identity at run time.
+    pub(super) id: TokenStream,
     /// Its index among the double's methods.
     pub(super) number: Literal,
     pub(super) arguments: Vec<MethodArgument<'a>>,
     pub(super) output: MethodOutput,
     /// The type that a rule stores: `output.value` with every lifetime made static.
     pub(super) value: TokenStream,
-    /// `value` for use in a signature, where a hidden lifetime would be elided.
-    pub(super) declared_value: TokenStream,
-    /// Why the method cannot be given rules, if it cannot.
-    pub(super) unsupported: Option<&'static str>,
-    /// `None` if an argument's type is generic, or it has a `cfg`, since no stored closure could take it.
-    pub(super) closures: Option<ClosureBounds>,
-}
-
-/// The bounds of the closures that `when` and `answers` take. They are in `Fn(..)` sugar, the one notation
-/// that handles every kind of borrowed argument.
-pub(super) struct ClosureBounds {
-    pub(super) condition: TokenStream,
-    pub(super) answer: TokenStream,
+    /// Its lifetimes and its trait's.
+    pub(super) lifetimes: Vec<&'a Lifetime>,
+    /// Its `'static` generic parameters, the same as a tuple's items, and its bounds. Each has a comma after it.
+    pub(super) parameters: TokenStream,
+    pub(super) type_arguments: TokenStream,
+    pub(super) predicates: TokenStream,
+    pub(super) refusal: Option<Refusal>,
 }
 
 impl<'a> DoubledMethod<'a> {
-    pub(super) fn new(
-        written: &'a parse::TraitMethod,
-        doubled: &parse::DoubledTrait,
-        substitution: &TypeSubstitution,
-        number: usize,
-    ) -> DoubledMethod<'a> {
-        let signature = &written.signature;
+    /// `position` is its index in its trait.
+    pub(super) fn new(written: &'a TraitMethod, context: &'a TraitContext<'a>, position: usize, number: usize) -> Self {
+        let (signature, generics) = (&written.signature, MethodGenerics::new(written));
+        let Implemented { doubled, substitution, .. } = context.implemented;
         let mut arguments = Vec::new();
         for input in typed_inputs(signature) {
-            arguments.push(MethodArgument::new(arguments.len(), input, substitution));
+            arguments.push(MethodArgument::new(arguments.len(), input, &generics, substitution));
         }
         let mut output = MethodOutput::new(signature);
         output.value = substitution.apply(&output.value, false);
-        let (written_value, text) = (&output.value, output.value.to_string());
-        let borrows = text.contains(['&', '\'']);
-        let value = match borrows {
-            true => with_lifetimes(written_value.clone(), &quote!('static), true, &|_| true),
-            false => written_value.clone(),
-        };
-        let declared_value = match return_type(signature).filter(|ty| !borrows && !is_primitive(ty, &[])) {
-            Some(_) => quote!(<fn(&'static ()) -> #value as __Returns>::Value),
-            None => quote!((#value)),
-        };
-        let (mut generic_names, mut lifetimes) = (vec!["impl".to_owned()], Vec::new());
-        for parameter in &signature.generics.params {
-            match parameter {
-                GenericParam::Type(parameter) => generic_names.push(parameter.ident.to_string()),
-                GenericParam::Const(parameter) => generic_names.push(parameter.ident.to_string()),
-                GenericParam::Lifetime(parameter) => lifetimes.push(&parameter.lifetime),
-            }
-        }
-        for parameter in doubled.head.generics.lifetimes() {
-            lifetimes.push(&parameter.lifetime);
-        }
-        let is_generic = |ty: &TokenStream| generic_names.iter().any(|name| mentions(ty.clone(), name));
-        let unsupported = if doubled.options.skip.contains(&signature.ident) {
-            Some("it is listed in `skip`")
-        } else if is_generic(&value) {
-            Some("its return type is generic")
-        } else if text == "!" {
-            Some("it never returns")
-        } else if borrows && syn::parse2(written_value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
-            Some("its return type borrows in a way that a stored value cannot")
+        let lifetimes = [lifetimes_of(&signature.generics), lifetimes_of(&doubled.head.generics)].concat();
+        let value = made_static(output.value.clone(), &lifetimes, true);
+        let borrows = output.value.to_string().contains(['&', '\'']);
+        let refuse = |name, reason| Some(Refusal { name, reason });
+        let refusal = if signature.receiver().is_none() {
+            refuse("NoReceiver", "it takes no `self`")
+        } else if doubled.options.skip.contains(&signature.ident) {
+            refuse("Skipped", "it is listed in `skip`")
+        } else if generics.is_unknown(&value) {
+            refuse("GenericReturn", "its return type is generic, and not `'static`")
+        } else if borrows && syn::parse2(output.value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
+            refuse("InvariantReturn", "its return type borrows in a way that a stored value cannot")
+        } else if written.body.is_some() && output.is_opaque {
+            refuse("OpaqueDefault", "")
         } else {
             None
         };
-        let label = format!("{}::{}", unraw(&doubled.head.ident), unraw(&signature.ident));
-        let number = Literal::usize_unsuffixed(number);
-        let takes_closures = arguments.iter().all(|argument| !is_generic(&argument.ty) && argument.cfg_attrs.is_none());
-        let closures = takes_closures.then(|| {
-            // An answer may borrow from an argument. What it borrows from the double must be static.
-            let is_static =
-                |name: &str| name == "_" || !arguments.iter().any(|argument| mentions(argument.ty.clone(), name));
-            let answer = match borrows && !lifetimes.is_empty() {
-                true => with_lifetimes(quote!((#written_value)), &quote!('static), true, &is_static),
-                false => declared_value.clone(),
-            };
-            ClosureBounds::new(&arguments, &answer, &lifetimes)
-        });
-        DoubledMethod { written, label, number, arguments, output, value, declared_value, unsupported, closures }
-    }
-}
-
-impl ClosureBounds {
-    fn new(arguments: &[MethodArgument<'_>], value: &TokenStream, lifetimes: &[&Lifetime]) -> ClosureBounds {
-        let referents = arguments.iter().map(|argument| &argument.referent);
-        let types = arguments.iter().map(|argument| &argument.ty);
-        let (mut referents, mut types, mut value) = (quote!(#(&#referents),*), quote!(#(#types),*), value.clone());
-        // The `for<..>` lifetimes get new names, because the method's own are already in scope.
-        let mut binders = Vec::new();
-        for own in lifetimes {
-            let binder = Lifetime::new(&format!("'__{}", own.ident), own.span()).into_token_stream();
-            for tokens in [&mut referents, &mut types, &mut value] {
-                *tokens = with_lifetimes(tokens.clone(), &binder, false, &|name| own.ident == name);
-            }
-            binders.push(binder);
+        let (label, (parameters, type_arguments)) = (
+            format!("{}::{}", unraw(&doubled.head.ident), unraw(&signature.ident)),
+            generics.parameters_and_arguments(),
+        );
+        let (TraitContext { id_name, id_suffix, .. }, position) = (context, Literal::usize_unsuffixed(position));
+        let mut id = quote!(__Id(#id_name ^ #position, #label) #id_suffix);
+        if !type_arguments.is_empty() {
+            id.extend(quote!(.per_type::<(#type_arguments)>()));
         }
-        let bound = if binders.is_empty() { quote!(__Fn) } else { quote!(for<#(#binders),*> __Fn) };
-        ClosureBounds { condition: quote!(#bound(#referents) -> __bool), answer: quote!(#bound(#types) -> #value) }
+        let (number, predicates) =
+            (Literal::usize_unsuffixed(number), substitution.apply(&generics.predicates(&lifetimes), false));
+        DoubledMethod {
+            written,
+            context,
+            label,
+            id,
+            number,
+            arguments,
+            output,
+            value,
+            lifetimes,
+            parameters,
+            type_arguments,
+            predicates,
+            refusal,
+        }
+    }
+
+    pub(super) fn is_async(&self) -> bool {
+        self.written.signature.asyncness.is_some()
+            || matches!(self.output.wrapper, ReturnWrapper::Opaque | ReturnWrapper::Boxed | ReturnWrapper::AsyncTrait)
+    }
+
+    /// The method that follows `on()` and `verify()`.
+    pub(super) fn selector(&self, name: &Ident) -> TokenStream {
+        let DoubledMethod { written, id, number, value, parameters, type_arguments, predicates, .. } = self;
+        let (lints, double) = (&written.lints, &self.context.double.ty);
+        if let Some(refusal) = self.refusal {
+            let (refusal, generics) = (format_ident!("{}", refusal.name), &written.signature.generics);
+            let names = generics.type_params().map(|parameter| &parameter.ident);
+            return quote! {
+                #lints
+                pub fn #name<#(#names),*>(self) -> <__M as __refusals::#refusal>::Never where __M: __refusals::#refusal { self.0.refuse() }
+            };
+        }
+        let kinds = self.arguments.iter().map(|argument| argument.kind(&self.lifetimes));
+        let lends = value.to_string().starts_with('&')
+            && matches!(syn::parse2(value.clone()), Ok(Type::Reference(_) | Type::Group(_)));
+        let is_async = self.is_async();
+        quote! {
+            #lints
+            pub fn #name<#parameters>(self)
+                -> __M::Next<fn(&'static ()) -> (__Method<#double, (#type_arguments), #number, #is_async, #lends>, (#(#kinds,)*), __Phantom<#value>)>
+                where #predicates
+            { self.0.method(#id) }
+        }
     }
 }

@@ -41,7 +41,7 @@ fn replace_in(ty: &mut Type) {
 
 fn type_for_bounds(bounds: &Bounds) -> TokenStream {
     if let Some(item) = binding(bounds, &ITERATORS, "Item") {
-        return quote!(::std::vec::IntoIter<#item>);
+        return quote!(__std::vec::IntoIter<#item>);
     }
     if let Some(target) = binding(bounds, &["Deref", "DerefMut"], "Target") {
         return quote!(__Box<#target>);
@@ -56,12 +56,12 @@ fn type_for_bounds(bounds: &Bounds) -> TokenStream {
             "Fn" | "FnMut" | "FnOnce" | "Read" | "Write" | "BufRead" => boxed,
             "AsRef" | "Borrow" => quote!(__Box<#(#arguments)*>),
             "Into" => quote!(#(#arguments)*),
-            "Error" => quote!(::std::io::Error),
+            "Error" => quote!(__std::io::Error),
             // The trait's double. If it has none, the compiler's error says to add one.
             _ => quote!(<dyn #path as __Described>::Whole),
         };
     }
-    quote!(::std::string::String)
+    quote!(__std::string::String)
 }
 
 /// The `T` of `Trait<Name = T>` among some bounds.

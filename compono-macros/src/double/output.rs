@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Signature, Type, TypeReference};
+use syn::{GenericArgument, Lifetime, Signature, Type, TypeImplTrait, TypeParamBound, TypeReference, TypeTraitObject};
 
 use super::opaque::{ITERATORS, binding, concrete_type};
 use super::rewrite::with_lifetimes;
@@ -20,13 +20,15 @@ pub(super) struct MethodOutput {
 pub(super) enum ReturnWrapper {
     None,
     /// `impl Future`.
-    Ready,
+    Opaque,
     /// A boxed future.
     Boxed,
     /// A boxed future from `#[async_trait]`. It may borrow the arguments, so the call is made when it is first polled.
-    Lazy,
+    AsyncTrait,
     /// `impl Iterator`, configured as a `Vec`.
     Iterated,
+    /// `!`, configured as `Infallible`.
+    Never,
 }
 
 impl MethodOutput {
@@ -38,17 +40,24 @@ impl MethodOutput {
         let Some(ty) = return_type(signature) else {
             return MethodOutput { value: quote!(()), wrapper: ReturnWrapper::None, is_opaque: false };
         };
+        if let Type::Never(_) = unwrapped(ty) {
+            return MethodOutput {
+                value: quote!(::core::convert::Infallible),
+                wrapper: ReturnWrapper::Never,
+                is_opaque: false,
+            };
+        }
         if let Some(value) = boxed_future(ty) {
             let is_lazy = signature.generics.lifetimes().any(|parameter| parameter.lifetime.ident == "async_trait");
-            return output(value, if is_lazy { ReturnWrapper::Lazy } else { ReturnWrapper::Boxed });
+            return output(value, if is_lazy { ReturnWrapper::AsyncTrait } else { ReturnWrapper::Boxed });
         }
         if let Type::ImplTrait(opaque) = unwrapped(ty) {
             if let Some(value) = binding(&opaque.bounds, &["Future"], "Output") {
-                return output(value, ReturnWrapper::Ready);
+                return output(value, ReturnWrapper::Opaque);
             }
             if let Some(item) = binding(&opaque.bounds, &ITERATORS, "Item") {
                 let item = output(item, ReturnWrapper::None).value;
-                let value = quote!(::std::vec::Vec<#item>);
+                let value = quote!(__std::vec::Vec<#item>);
                 return MethodOutput { value, wrapper: ReturnWrapper::Iterated, is_opaque: true };
             }
         }
@@ -68,6 +77,22 @@ fn boxed_future(ty: &Type) -> Option<&Type> {
     }
 }
 
+/// The lifetime that bounds a returned future, if one is written.
+pub(super) fn future_lifetime(future: &Type) -> Option<&Lifetime> {
+    let bounds = match unwrapped(future) {
+        Type::ImplTrait(TypeImplTrait { bounds, .. }) | Type::TraitObject(TypeTraitObject { bounds, .. }) => bounds,
+        Type::Path(path) => {
+            return match generic_arguments(&path.path).first()? {
+                GenericArgument::Lifetime(lifetime) => Some(lifetime),
+                GenericArgument::Type(inner) => future_lifetime(inner),
+                _ => None,
+            };
+        }
+        _ => return None,
+    };
+    bounds.iter().find_map(|bound| if let TypeParamBound::Lifetime(lifetime) = bound { Some(lifetime) } else { None })
+}
+
 /// Whether the type is known to be invariant in a lifetime, so that a stored `'static` value cannot be returned as it.
 pub(super) fn is_invariant(ty: &Type) -> bool {
     let borrows = |tokens: &dyn ToTokens| {
@@ -77,15 +102,18 @@ pub(super) fn is_invariant(ty: &Type) -> bool {
     match unwrapped(ty) {
         Type::Reference(TypeReference { mutability: Some(_), elem, .. }) if !is_dyn(elem) => borrows(elem),
         Type::Reference(reference) => is_invariant(&reference.elem),
+        Type::Path(path) if path.qself.is_some() => borrows(path),
+        Type::Array(array) => is_invariant(&array.elem),
         Type::Slice(slice) => is_invariant(&slice.elem),
         Type::Tuple(tuple) => tuple.elems.iter().any(is_invariant),
-        Type::TraitObject(object) => trait_bounds(&object.bounds)
-            .iter()
-            .any(|bound| generic_arguments(&bound.path).iter().any(|argument| borrows(argument))),
+        Type::TraitObject(object) => {
+            trait_bounds(&object.bounds).iter().any(|bound| bound.lifetimes.is_none() && borrows(bound))
+        }
         _ => name_and_arguments(ty).is_some_and(|(name, arguments)| match name.as_str() {
-            "BoxStream" | "LocalBoxStream" | "Cell" | "RefCell" | "Mutex" | "RwLock" => {
-                arguments.into_iter().any(|inner| borrows(inner))
-            }
+            "BoxStream" | "LocalBoxStream" | "BoxFuture" | "LocalBoxFuture" | "Cell" | "RefCell" | "UnsafeCell"
+            | "OnceCell" | "OnceLock" | "Mutex" | "RwLock" | "MutexGuard" | "RwLockWriteGuard" | "RefMut"
+            | "IterMut" | "Sender" | "SyncSender" | "UnboundedSender" | "Receiver" | "UnboundedReceiver"
+            | "JoinHandle" => arguments.into_iter().any(|inner| borrows(inner)),
             _ => arguments.into_iter().any(is_invariant),
         }),
     }

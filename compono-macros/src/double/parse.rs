@@ -1,6 +1,8 @@
 //! Reads and checks a trait and the options of its double.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use std::hash::{DefaultHasher, Hasher};
+
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::{AttrStyle, Attribute, Expr, ItemTrait, Path, Signature, TraitItem};
@@ -8,16 +10,20 @@ use syn::{AttrStyle, Attribute, Expr, ItemTrait, Path, Signature, TraitItem};
 use crate::errors::{CompileErrors, error};
 use crate::hygiene::CratePath;
 use crate::options;
-use crate::syntax::{copy_attributes, is_word, last_name, trait_bounds, where_bounds};
+use crate::syntax::{attributes_named, is_word, last_name, mentions, trait_bounds, where_bounds};
 
 #[derive(Default)]
 pub(super) struct DoubleOptions {
     pub(super) crate_path: CratePath,
     pub(super) no_dyn: bool,
+    /// Whether a blanket impl gives the double this trait.
+    pub(super) is_blanket: bool,
     pub(super) remote: Option<Path>,
     pub(super) by_hand: Vec<Ident>,
     pub(super) skip: Vec<Ident>,
     pub(super) constants: Vec<(Ident, Expr)>,
+    /// The items that a `cfg` removed, which options may still name.
+    pub(super) compiled_out: Vec<String>,
 }
 
 impl DoubleOptions {
@@ -26,6 +32,7 @@ impl DoubleOptions {
         let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| {
             match name {
                 "no_dyn" => found.no_dyn = options::flag(option, input)?,
+                "blanket" => found.is_blanket = options::flag(option, input)?,
                 "remote" => found.remote = Some(options::value(option, input)?),
                 "crate" => found.crate_path = options::crate_path(option, input)?,
                 "skip" => found.skip = options::list(input)?,
@@ -38,7 +45,7 @@ impl DoubleOptions {
             }
             Ok(())
         };
-        let known = ["no_dyn", "remote", "by_hand", "skip", "const", "crate"];
+        let known = ["no_dyn", "remote", "by_hand", "blanket", "skip", "const", "crate"];
         options::parse_all(tokens, &known, errors, &mut read);
         found
     }
@@ -47,6 +54,9 @@ impl DoubleOptions {
 /// A trait, with its items sorted by kind, and the options of its double.
 pub(super) struct DoubledTrait {
     pub(super) options: DoubleOptions,
+    /// Tells it from every other trait, however it is named.
+    pub(super) id: u64,
+    pub(super) lints: Option<TokenStream>,
     /// The trait without its items.
     pub(super) head: ItemTrait,
     pub(super) methods: Vec<TraitMethod>,
@@ -55,14 +65,40 @@ pub(super) struct DoubledTrait {
 }
 
 pub(super) struct TraitMethod {
-    /// Those of its attributes that are in [`COPIED_ATTRIBUTES`].
-    pub(super) attributes: Option<TokenStream>,
+    pub(super) lints: Option<TokenStream>,
     pub(super) signature: Signature,
     pub(super) body: Option<Group>,
 }
 
-/// The attributes of a trait's item that all code generated for it repeats.
-pub(super) const COPIED_ATTRIBUTES: &[&str] = &["cfg", "allow"];
+/// What an item's attributes allow, for all code that is generated for it.
+pub(super) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
+    let mut allowed = None::<TokenStream>;
+    for attribute in attributes_named(attributes, &["allow", "expect", "deprecated"]) {
+        let lints = match attribute.meta.require_list() {
+            Ok(list) if !list.path.is_ident("deprecated") => list.tokens.clone(),
+            _ => quote!(deprecated),
+        };
+        allowed.get_or_insert_default().extend(quote!(#[allow(#lints)]));
+    }
+    allowed
+}
+
+pub(super) fn item_trait(item: TokenStream) -> syn::Result<ItemTrait> {
+    let not_a_trait = "#[double] goes on a trait; to double a struct, have it implement one";
+    match syn::parse2(item.clone()) {
+        Err(error) if !item.into_iter().any(|token| is_word(&token, "trait")) => {
+            Err(syn::Error::new(error.span(), not_a_trait))
+        }
+        result => result,
+    }
+}
+
+/// A hash of a trait's text and of where it is.
+pub(super) fn identity(name: &Ident, text: &str) -> u64 {
+    let (place, mut hasher) = (name.span().unwrap(), DefaultHasher::new());
+    hasher.write(format!("{}:{}:{} {text}", place.file(), place.line(), place.column()).as_bytes());
+    hasher.finish()
+}
 
 impl TraitMethod {
     fn new(item: syn::TraitItemFn) -> TraitMethod {
@@ -75,21 +111,12 @@ impl TraitMethod {
             body.set_span(Span::call_site().located_at(brace_token.span.join()));
             body
         });
-        TraitMethod { attributes: copy_attributes(&outer, COPIED_ATTRIBUTES), signature: item.sig, body }
+        TraitMethod { lints: lints(&outer), signature: item.sig, body }
     }
 }
 
 impl DoubledTrait {
-    pub(super) fn parse(item: TokenStream, options: DoubleOptions) -> syn::Result<DoubledTrait> {
-        let not_a_trait = "#[double] goes on a trait; to double a struct, have it implement one";
-        match syn::parse2(item.clone()) {
-            Ok(item) => DoubledTrait::new(item, options),
-            Err(error) if item.into_iter().any(|token| is_word(&token, "trait")) => Err(error),
-            Err(error) => Err(syn::Error::new(error.span(), not_a_trait)),
-        }
-    }
-
-    pub(super) fn new(mut head: ItemTrait, options: DoubleOptions) -> syn::Result<DoubledTrait> {
+    pub(super) fn new(mut head: ItemTrait, options: DoubleOptions, id: u64) -> syn::Result<DoubledTrait> {
         let (mut methods, mut types, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for item in std::mem::take(&mut head.items) {
             match item {
@@ -102,11 +129,25 @@ impl DoubledTrait {
                 _ => return error(&item, "#[double] supports only methods, associated types and constants"),
             }
         }
-        Ok(DoubledTrait { options, head, methods, types, constants })
+        Ok(DoubledTrait { options, id, lints: lints(&head.attrs), head, methods, types, constants })
     }
 
     pub(super) fn async_trait(&self) -> Option<&Attribute> {
         self.head.attrs.iter().find(|attribute| last_name(attribute.path()) == "async_trait")
+    }
+
+    /// The second trait of `#[trait_variant::make(Name: Send)]`. The double implements that, and so gets this one.
+    pub(super) fn variant_name(&self) -> Option<Ident> {
+        let make = self.head.attrs.iter().find(|attribute| last_name(attribute.path()) == "make")?;
+        let mut tokens = make.meta.require_list().ok()?.tokens.clone().into_iter();
+        match (tokens.next()?, tokens.next()?) {
+            (TokenTree::Ident(name), TokenTree::Punct(colon))
+                if colon.as_char() == ':' && colon.spacing() == Spacing::Alone =>
+            {
+                Some(name)
+            }
+            _ => None,
+        }
     }
 
     /// The supertraits, and the traits in `where Self: ..`.
@@ -115,21 +156,26 @@ impl DoubledTrait {
     }
 
     pub(super) fn validate(&self, errors: &mut CompileErrors) {
-        for associated in self.types.iter().filter(|associated| associated.generics.lt_token.is_some()) {
-            errors.add(&associated.ident, "a double cannot choose a generic associated type; write a fake by hand");
+        for syn::TraitItemType { ident, generics, bounds, .. } in &self.types {
+            if generics.type_params().any(|parameter| mentions(quote!(#bounds), &parameter.ident.to_string())) {
+                let problem =
+                    "a double has one type for a generic associated type, so its bounds cannot name its parameters";
+                errors.add(ident, format!("{problem}; write a fake by hand"));
+            }
         }
+        let is_compiled = |name: &Ident| !self.options.compiled_out.contains(&name.to_string());
         for syn::TraitItemConst { ident, default, .. } in &self.constants {
             if default.is_none() && !self.options.constants.iter().any(|(name, _)| name == ident) {
                 errors.add(ident, format!("the double needs a value: `#[double(const {ident} = ..)]`"));
             }
         }
         for (name, _) in &self.options.constants {
-            if !self.constants.iter().any(|constant| constant.ident == *name) {
+            if is_compiled(name) && !self.constants.iter().any(|constant| constant.ident == *name) {
                 errors.add(name, format!("`{}` has no constant `{name}`", self.head.ident));
             }
         }
         for name in &self.options.skip {
-            if !self.methods.iter().any(|method| method.signature.ident == *name) {
+            if is_compiled(name) && !self.methods.iter().any(|method| method.signature.ident == *name) {
                 errors.add(name, format!("`{}` has no method `{name}`", self.head.ident));
             }
         }

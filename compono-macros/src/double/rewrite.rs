@@ -2,58 +2,125 @@
 //!
 //! This works on tokens, because a body may use `Self::Item` in a macro call, which syn does not parse.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::{Generics, Lifetime, Path};
 
-use crate::syntax::{Bounds, generic_arguments, is_punct, is_word, trait_bounds, with_contents};
+use crate::syntax::{is_punct, is_word, with_contents};
 
-/// The replacements for `Self`, associated types and the generic parameters of a supertrait.
+/// The replacements for `Self`, its associated types, and the generic parameters of a trait.
+#[derive(Default)]
 pub(super) struct TypeSubstitution {
     self_type: TokenStream,
-    pub(super) associated: Vec<(String, TokenStream)>,
-    pub(super) parameters: Vec<(String, TokenStream)>,
+    associated: Vec<(String, TokenStream)>,
+    /// The one supertrait without a double, which must be what declares any other associated type.
+    sole_supertrait: Option<TokenStream>,
+    pub(super) parameters: Vec<ParameterValue>,
+    changes_parameters: bool,
+}
+
+pub(super) struct ParameterValue {
+    name: String,
+    pub(super) value: TokenStream,
+    /// Its one bound, which must be what declares its associated types.
+    sole_bound: Option<TokenStream>,
 }
 
 impl TypeSubstitution {
-    pub(super) fn new(self_type: TokenStream, supertraits: &Bounds) -> TypeSubstitution {
-        let mut substitution = TypeSubstitution { self_type, associated: Vec::new(), parameters: Vec::new() };
-        trait_bounds(supertraits).iter().for_each(|bound| substitution.add_bindings(&bound.path));
-        substitution
+    pub(super) fn add_parameter(&mut self, name: &Ident, value: TokenStream, sole_bound: Option<&Path>) {
+        self.changes_parameters |= *name != value.to_string();
+        let is_parameter = value.to_string().starts_with("__Own");
+        let sole_bound = sole_bound.filter(|_| !is_parameter).map(|bound| self.apply(bound, true));
+        self.parameters.push(ParameterValue { name: name.to_string(), value, sole_bound });
     }
 
-    /// Adds the associated types that `path` fixes with `Name = Type`.
-    pub(super) fn add_bindings(&mut self, path: &syn::Path) {
-        for argument in generic_arguments(path) {
-            if let syn::GenericArgument::AssocType(binding) = argument {
-                self.associated.push((binding.ident.to_string(), binding.ty.to_token_stream()));
-            }
+    pub(super) fn set_self(
+        &mut self,
+        ty: TokenStream,
+        associated: Vec<(String, TokenStream)>,
+        sole_supertrait: Option<TokenStream>,
+    ) {
+        (self.self_type, self.associated, self.sole_supertrait) = (ty, associated, sole_supertrait);
+        for position in 0..self.parameters.len() {
+            self.parameters[position].value = self.apply_to_self(&self.parameters[position].value);
         }
     }
 
-    /// With `keep_self`, a bare `Self` stays, as inside the trait's `impl`.
+    /// With `keep_self`, `Self` and its associated types stay, as they may inside the trait's `impl`.
     pub(super) fn apply(&self, tokens: &dyn ToTokens, keep_self: bool) -> TokenStream {
-        let tokens = tokens.to_token_stream();
-        // Most signatures need no change, and searching the text is much faster than walking the tokens.
-        if self.associated.is_empty()
-            && self.parameters.is_empty()
-            && (keep_self || !tokens.to_string().contains("Self"))
-        {
-            return tokens;
+        let mut tokens = tokens.to_token_stream();
+        if self.changes_parameters {
+            tokens = replace(tokens, &mut |before, rest| self.parameter_at(before, rest));
         }
-        let find = |list: &[(String, TokenStream)], ident: &Ident| {
-            Some(list.iter().find(|(name, _)| ident == name)?.1.clone())
-        };
-        replace(tokens, &mut |before, rest| match rest {
-            [own, colon, _, TokenTree::Ident(name), ..] if is_word(own, "Self") && is_punct(colon, ':') => {
-                find(&self.associated, name).map(|ty| (4, ty))
+        if keep_self { tokens } else { self.apply_to_self(&tokens) }
+    }
+
+    fn parameter_at(&self, before: &[TokenTree], rest: &[TokenTree]) -> Option<(usize, TokenStream)> {
+        let ParameterValue { value, sole_bound, .. } =
+            self.parameters.iter().find(|parameter| is_word(&rest[0], &parameter.name))?;
+        let is_alone = |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted && punct.spacing() == Spacing::Alone);
+        match (before, &rest[1..], sole_bound) {
+            ([.., last], ..) if is_punct(last, '.') || is_punct(last, '\'') => None,
+            ([.., first, second], ..) if is_punct(first, ':') && is_punct(second, ':') => None,
+            // The name in `Trait<Name = Type>`.
+            ([.., last], [next, ..], _) if (is_punct(last, '<') || is_punct(last, ',')) && is_alone(next, '=') => None,
+            (_, [first, second, ..], Some(bound)) if is_punct(first, ':') && is_punct(second, ':') => {
+                Some((1, quote!(<#value as #bound>)))
             }
-            [own, ..] if is_word(own, "Self") => (!keep_self).then(|| (1, self.self_type.clone())),
-            [TokenTree::Ident(name), ..] if !matches!(before, [.., last] if is_punct(last, '.') || is_punct(last, '\'')) => {
-                find(&self.parameters, name).map(|ty| (1, ty))
+            _ => Some((1, value.clone())),
+        }
+    }
+
+    pub(super) fn apply_to_self(&self, tokens: &TokenStream) -> TokenStream {
+        // Most signatures need no change, and searching the text is much faster than walking the tokens.
+        if !tokens.to_string().contains("Self") {
+            return tokens.clone();
+        }
+        let own = &self.self_type;
+        replace(tokens.clone(), &mut |_, rest| match rest {
+            [first, colon, _, TokenTree::Ident(name), after @ ..] if is_word(first, "Self") && is_punct(colon, ':') => {
+                match (self.associated.iter().find(|(known, _)| name == known), &self.sole_supertrait) {
+                    (Some((_, ty)), _) => Some((4 + generic_arguments_len(after), ty.clone())),
+                    (None, Some(supertrait)) if name.to_string().contains(char::is_lowercase) => {
+                        Some((1, quote!(<#own as #supertrait>)))
+                    }
+                    (None, _) => Some((1, quote!(<#own>))),
+                }
             }
+            [first, ..] if is_word(first, "Self") => Some((1, own.clone())),
             _ => None,
         })
     }
+}
+
+/// How many of these tokens are a leading `<..>`.
+fn generic_arguments_len(tokens: &[TokenTree]) -> usize {
+    let mut depth = 0;
+    for (position, token) in tokens.iter().enumerate() {
+        depth += i32::from(is_punct(token, '<'));
+        if depth == 0 {
+            return position;
+        }
+        depth -= i32::from(is_punct(token, '>') && !is_punct(&tokens[position.saturating_sub(1)], '-'));
+        if depth == 0 {
+            return position + 1;
+        }
+    }
+    tokens.len()
+}
+
+pub(super) fn lifetimes_of(generics: &Generics) -> Vec<&Lifetime> {
+    generics.lifetimes().map(|parameter| &parameter.lifetime).collect()
+}
+
+/// `tokens` with `'static` for each of `lifetimes`, and with `also_elided` for those that are not named.
+pub(super) fn made_static(tokens: TokenStream, lifetimes: &[&Lifetime], also_elided: bool) -> TokenStream {
+    if !tokens.to_string().contains(['&', '\'']) {
+        return tokens;
+    }
+    let is_replaced =
+        |name: &str| also_elided && name == "_" || lifetimes.iter().any(|lifetime| lifetime.ident == name);
+    with_lifetimes(tokens, &quote!('static), also_elided, &is_replaced)
 }
 
 /// Takes the tokens before and from a position. Returns how many to replace there, and their replacement.
@@ -79,7 +146,7 @@ fn replace(tokens: TokenStream, replacer: &mut Replacer<'_>) -> TokenStream {
 }
 
 /// Replaces with `new` each lifetime whose name passes `is_replaced`, and with `also_elided` that of each bare `&`.
-/// Lifetimes in a `Fn(..)` or `fn(..)` type are left alone, because that type binds them.
+/// Elided lifetimes in a `Fn(..)` or `fn(..)` type are left alone, because that type binds them.
 pub(super) fn with_lifetimes(
     tokens: TokenStream,
     new: &TokenStream,
@@ -87,10 +154,11 @@ pub(super) fn with_lifetimes(
     is_replaced: &dyn Fn(&str) -> bool,
 ) -> TokenStream {
     replace(tokens, &mut |before, rest| match (before, rest) {
-        ([.., name], [inputs @ TokenTree::Group(_), ..])
+        ([.., name], [TokenTree::Group(inputs), ..])
             if ["Fn", "FnMut", "FnOnce", "fn"].iter().any(|word| is_word(name, word)) =>
         {
-            Some((1, inputs.to_token_stream()))
+            let named = with_lifetimes(inputs.stream(), new, false, &|name| name != "_" && is_replaced(name));
+            Some((1, with_contents(inputs, named).into_token_stream()))
         }
         ([.., TokenTree::Group(inputs), _, arrow], [and, ..])
             if is_punct(arrow, '>') && is_punct(and, '&') && inputs.to_string().contains('&') =>

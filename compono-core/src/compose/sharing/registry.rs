@@ -9,8 +9,8 @@ use std::sync::atomic::AtomicBool;
 use super::singletons::Singletons;
 use crate::compose::Node;
 use crate::config::{Config, RequestFilter};
+use crate::describe::Type;
 use crate::describe::probe::CloneForThreads;
-use crate::describe::{Name, Type};
 use crate::seed::hash;
 use crate::support::maps::{TypeIndex, type_hash};
 use crate::support::text::short_type;
@@ -31,9 +31,8 @@ pub(crate) struct SharedValue {
 
 /// The part of a [`SharedValue`] that any thread may see.
 pub(crate) struct ShareInfo {
-    /// The parameter that shares it, or the name that it serves.
+    /// The parameter or field that shares it, or the name that it serves.
     pub(crate) name: Option<&'static str>,
-    pub(crate) by_name: bool,
     pub(crate) was_requested: AtomicBool,
 }
 
@@ -44,12 +43,14 @@ pub(crate) enum ShareStatus {
     NotYetGiven,
     BeingMade,
     OnOtherThread,
+    /// Several doubles could serve the request. Holds the explanation.
+    Ambiguous(String),
     Ready(Rc<dyn Any>),
 }
 
 impl SharedValue {
-    pub(crate) fn new(name: Option<&'static str>, by_name: bool, status: ShareStatus) -> Rc<SharedValue> {
-        SharedValue::with_info(Arc::new(ShareInfo { name, by_name, was_requested: AtomicBool::new(false) }), status)
+    pub(crate) fn new(name: Option<&'static str>, status: ShareStatus) -> Rc<SharedValue> {
+        SharedValue::with_info(Arc::new(ShareInfo { name, was_requested: AtomicBool::new(false) }), status)
     }
 
     pub(super) fn with_info(info: Arc<ShareInfo>, status: ShareStatus) -> Rc<SharedValue> {
@@ -58,24 +59,36 @@ impl SharedValue {
     }
 }
 
+/// The scope of what every request can see.
+pub(crate) const WHOLE_TEST: u64 = 0;
+
 /// One type that a shared value serves.
 #[derive(Clone)]
 pub(crate) struct ShareEntry {
     pub(crate) id: TypeId,
     pub(crate) type_name: &'static str,
+    /// The name that a request must have, if it is shared by name.
+    pub(crate) required_name: Option<&'static str>,
+    /// The value whose fields alone it serves, or [`WHOLE_TEST`].
+    pub(crate) scope: u64,
+    /// Whether a double gets this entry without asking. Any other entry takes its place.
+    pub(crate) is_automatic: bool,
     pub(crate) value: Rc<SharedValue>,
     pub(crate) convert: ConvertShared,
 }
 
 impl ShareEntry {
-    /// The name that a request must have, if it is shared by name.
-    pub(super) fn required_name(&self) -> Option<&'static str> {
-        self.value.info.name.filter(|_| self.value.info.by_name)
+    fn key(&self) -> (TypeId, u64) {
+        key(self.id, self.required_name.map(hash::text), self.scope)
     }
 
     pub(crate) fn describe(&self) -> String {
         format!("`{}: {}`", self.value.info.name.unwrap_or("_"), short_type(self.type_name))
     }
+}
+
+fn key(id: TypeId, name_hash: Option<u64>, scope: u64) -> (TypeId, u64) {
+    (id, name_hash.unwrap_or(0) ^ scope)
 }
 
 #[derive(Default)]
@@ -100,10 +113,8 @@ impl ShareRegistry {
 
     /// Returns the entry's position, and the entry that was there.
     pub(super) fn insert(&self, entry: ShareEntry) -> (usize, Option<ShareEntry>) {
-        let name_hash = entry.required_name().map(hash::text);
-        self.filter.insert(name_hash.unwrap_or(type_hash(&entry.id)));
-        let (key, mut entries, mut index) =
-            ((entry.id, name_hash.unwrap_or(0)), self.entries.borrow_mut(), self.index.borrow_mut());
+        self.filter.insert(entry.required_name.map_or(type_hash(&entry.id), hash::text));
+        let (key, mut entries, mut index) = (entry.key(), self.entries.borrow_mut(), self.index.borrow_mut());
         if let Some(&position) = index.get(&key) {
             return (position, Some(std::mem::replace(&mut entries[position], entry)));
         }
@@ -112,14 +123,18 @@ impl ShareRegistry {
         (entries.len() - 1, None)
     }
 
-    /// The entry for `ty` under `name`, or by type if that is `None`.
-    pub(super) fn find(&self, ty: &Type, name: Option<&Name>) -> Option<ShareEntry> {
-        let position = *self.index.borrow().get(&(ty.id, name.map_or(0, |name| name.hash)))?;
+    /// The entry of one scope for a type under a name, or by type if that is `None`.
+    pub(super) fn find(&self, id: TypeId, name_hash: Option<u64>, scope: u64) -> Option<ShareEntry> {
+        let position = *self.index.borrow().get(&key(id, name_hash, scope))?;
         Some(self.entries.borrow()[position].clone())
     }
 
-    pub(crate) fn serves(&self, ty: &Type, name: Option<&Name>) -> bool {
-        self.find(ty, name).is_some()
+    /// Removes the newest entry, if it has this scope and the test need not check its use.
+    pub(super) fn pop(&self, scope: u64) -> Option<ShareEntry> {
+        let entry =
+            self.entries.borrow_mut().pop_if(|entry| entry.scope == scope && !entry.value.must_be_used.get())?;
+        self.index.borrow_mut().remove(&entry.key());
+        Some(entry)
     }
 
     /// Drops every value, newest first.

@@ -36,7 +36,7 @@ pub(crate) fn describe_all(state: &LocalState) -> Vec<String> {
         {
             continue;
         }
-        let named = entry.required_name().map(|name| format!(" named `{name}`")).unwrap_or_default();
+        let named = entry.required_name.map(|name| format!(" named `{name}`")).unwrap_or_default();
         messages.push(format!(
             "Nothing asked for the shared {}, so no other value holds it.\n\
              Give the system under test a field or argument{named} of that type, or remove #[shared] if you pass it \
@@ -48,7 +48,7 @@ pub(crate) fn describe_all(state: &LocalState) -> Vec<String> {
 }
 
 fn could_have_been_requested(state: &LocalState, entry: &ShareEntry) -> bool {
-    let (required_name, mut seen, mut pending) = (entry.required_name(), Vec::new(), Vec::new());
+    let (required_name, mut seen, mut pending) = (entry.required_name, Vec::new(), Vec::new());
     for ty in state.shares.skipped.borrow().as_deref().unwrap_or_default() {
         // The name of an empty option or collection is not recorded, so it is assumed to match.
         pending.push((*ty, true));

@@ -8,7 +8,7 @@ use super::{DeType, DeTypeInfo, ValueDeserializer};
 use crate::ErrorKind;
 use crate::compose::resolve::{self, Resolution};
 use crate::compose::sharing::unused;
-use crate::compose::{Node, Slot, Step, failure};
+use crate::compose::{Node, Slot, Step, failure, sharing};
 use crate::describe::{Field, Name, Type, wrapping};
 use crate::serde::cast;
 use crate::serde::de_error::DeResult;
@@ -138,10 +138,9 @@ impl ValueDeserializer<'_> {
 fn wrapped_value(request: &Node<'_>) -> Option<Box<dyn Any>> {
     // Other composers' types are listed too, and must make no difference.
     let wrapping = wrapping::find(request.ty.id, &|inner| {
-        let shares = &request.state().shares;
         request.cross_thread_state().config.rules().iter().any(|rule| rule.id == inner.id)
-            || shares.serves(inner, None)
-            || shares.serves(inner, request.rule_name())
+            || sharing::serves(request, inner, None)
+            || sharing::serves(request, inner, request.rule_name())
     })?;
     let mut inner = request.inner(wrapping.inner);
     let Resolution { value, needs_finishing } = resolve::configured(&mut inner);

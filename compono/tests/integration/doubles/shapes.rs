@@ -193,7 +193,7 @@ trait Conditional {
 }
 
 #[compose]
-fn optional_references_and_conditional_items(double: ConditionalDouble<()>) {
+fn optional_references_and_conditional_items(double: ConditionalDouble) {
     assert_eq!([double.list(Some("a"), 3), double.list(None, 3), double.traced(5)], [0, 0, 5]);
     double.verify().list().when(|prefix, _| *prefix == Some("a")).once();
     assert_eq!(double.verify().list().calls(), ["Conditional::list(Some(\"a\"), 3)", "Conditional::list(None, 3)"]);
