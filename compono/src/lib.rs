@@ -17,7 +17,7 @@
 //! | Write a test | [`#[compose]`](macro@compose), with a [`Case`] for each row of a table |
 //! | Make a type composable | [`#[derive(Compose)]`](derive@Compose), [`construct!`], or feature `serde` |
 //! | Configure values | [`Builder`], [`Profile`], [`Provider`] |
-//! | Stand in for a trait | [`#[double]`](macro@double) |
+//! | Stand in for a trait | [`#[double]`](macro@double), with [`Rule`]s, [`Check`]s and [`in_order!`] |
 //! | Start and stop a resource | [`Fixture`] |
 //! | Compose by hand | [`Composer`], [`create!`] |
 //!
@@ -52,6 +52,7 @@ pub use compono_core::{
 /// | field | `value = expr`, `default` | Fixed; `expr` may read earlier fields by name |
 /// | field | `range = 1..=5`, `len = 2..10`, `one_of = [a, b]` | Constrained |
 /// | field | `with = f` | Made by `f: fn(&Composer) -> T` |
+/// | field | `shared`, also with `by_name` or `name = ..` | The value's other fields get a clone |
 /// | variant | `skip` | Never chosen |
 /// | type | `with = constructor` | Built as by [`construct!`] |
 /// | type | `bound = ".."`, `crate = path` | Replaces the inferred bounds; names a renamed dependency |
@@ -80,6 +81,7 @@ pub use compono_macros::Compose;
 /// | `profile = expr` | A [`Profile`]; the expression may read `#[case]` parameters |
 /// | `rows = expr` | Rows read when the test runs: an iterator, or a `Result`, future or stream of one |
 /// | `group = "name"` | Runs apart from the group's other tests, and shares their `Group` fixtures |
+/// | `strict` | Every double is strict, as after [`Builder::strict_doubles`] |
 /// | `runs = 100` | Repeats with that many seeds |
 /// | `seed = 7`, `label = ".."`, `tag = ".."`, `timeout = duration`, `serial`, `explicit` | As on [`Case`] |
 /// | `skip = "why"`, `skip_when("why", condition)`, `skip_unless("why", condition)` | As on [`Case`] |
@@ -87,7 +89,7 @@ pub use compono_macros::Compose;
 ///
 /// | On a parameter | Meaning |
 /// |---|---|
-/// | `#[shared]`, `#[shared(as Type)]`, `#[shared(by_name)]` | Other requests get a clone |
+/// | `#[shared]`, `#[shared(as Type)]`, `#[shared(by_name)]`, `#[shared(name = x)]` | Other requests get a clone. A double needs none of these |
 /// | `#[set(field = expr)]` | Assigns to fields once it is made |
 /// | `#[default]` | `Default::default()` |
 /// | `#[case]` | The row's next value |
@@ -111,8 +113,8 @@ pub use compono_macros::compose;
 
 /// Makes `<Trait>Double`: a cheap handle whose clones share rules and history.
 ///
-/// Requests for `Arc`, `Rc` or `Box` of `dyn Trait`, also inside a lock or cell, get a new double or the shared
-/// one. With no rule, a method runs its default body, or returns a neutral value, or a composed one.
+/// Requests for `Arc`, `Rc` or `Box` of `dyn Trait`, also inside a lock or cell, get the double that is the test's
+/// parameter, or else a new one. With no rule, a method runs its default body, or returns a neutral value, or a composed one.
 ///
 /// ```
 /// use compono::double;
@@ -123,7 +125,7 @@ pub use compono_macros::compose;
 /// }
 ///
 /// let prices = PricesDouble::new();
-/// prices.on().of().when(|sku| sku == "tea").returns(Some(3));
+/// prices.on().of().with("tea").once().returns(Some(3));
 ///
 /// assert_eq!((prices.of("tea"), prices.of("jam")), (Some(3), None));
 /// prices.verify().of().times(2);
@@ -132,17 +134,16 @@ pub use compono_macros::compose;
 ///
 /// | After | Write |
 /// |---|---|
-/// | `on().method()` | `when(closure)`, then `returns(value)`, `returns_in_order(values)` or `answers(closure)` |
-/// | `verify().method()` | `when(closure)`, then `once()`, `never()`, `times(n)`, `at_least(n)`, `at_most(n)`, `count()` or `calls()` |
-/// | the double | `strict()`, to fail calls with no rule; `keep_calls(n)`, to keep the arguments of `n` calls |
-///
-/// A rule's closures are `Fn + Send + Sync`; [`ThreadBound`] lets them capture what is not.
+/// | `on().method()` | The steps of a [`Rule`] |
+/// | `verify().method()` | The steps of a [`Check`] |
+/// | the double | `strict()`, to fail calls with no rule; `keep_calls(n)`, to copy all `Clone` arguments of `n` calls |
 ///
 /// | Option | Meaning |
 /// |---|---|
 /// | `no_dyn` | The supertraits rule out `dyn Trait` |
 /// | `remote = path` | Restates another crate's trait; see [`Builder::double`] |
 /// | `by_hand(Trait, ..)` | Supertraits that you implement for the double yourself |
+/// | `blanket` | A blanket impl gives the double this trait, through its supertraits |
 /// | `skip(method, ..)` | Methods to leave unconfigurable |
 /// | `const NAME = value` | The value of an associated constant |
 /// | `crate = path` | Names a renamed dependency |

@@ -162,6 +162,16 @@ pub trait OwnedArguments {
     fn to_owned(kept: &[KeptArgument]) -> Result<Self::Owned, NotCopied>;
 }
 
+/// `?` without its conversion, which takes long to compile this many times.
+macro_rules! try_recall {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(why) => return Err(why),
+        }
+    };
+}
+
 macro_rules! arity {
     ($(#[$on_rule:meta])* ; $(#[$on_check:meta])* ; $($index:tt $value:ident $kind:ident $life:lifetime)*) => {
         impl<$($kind: Argument,)* Condition> Filter<Condition> for ($($kind,)*)
@@ -169,7 +179,7 @@ macro_rules! arity {
             Condition: for<'v> Fn($(&$kind::View<'v>),*) -> bool,
         {
             fn holds(condition: &Condition, kept: &[KeptArgument]) -> Result<bool, NotCopied> {
-                Ok(condition($($kind::recall(&kept[$index])?.borrow()),*))
+                Ok(condition($(try_recall!($kind::recall(&kept[$index])).borrow()),*))
             }
         }
 
@@ -179,7 +189,7 @@ macro_rules! arity {
             type Owned = ($($kind::Owned),*);
 
             fn to_owned(kept: &[KeptArgument]) -> Result<Self::Owned, NotCopied> {
-                Ok(($($kind::to_owned(&kept[$index])?),*))
+                Ok(($(try_recall!($kind::to_owned(&kept[$index]))),*))
             }
         }
 

@@ -58,6 +58,7 @@ impl CheckedCalls<'_> {
     }
 
     #[track_caller]
+    #[inline]
     pub(super) fn for_each(&self, read: &mut dyn FnMut(&[KeptArgument]) -> Result<(), NotCopied>) {
         for record in self.records() {
             if let Err(why) = read(&record.arguments) {
@@ -67,6 +68,7 @@ impl CheckedCalls<'_> {
     }
 
     #[track_caller]
+    #[inline]
     pub(super) fn texts(&self) -> Vec<String> {
         self.records().iter().map(ToString::to_string).collect()
     }

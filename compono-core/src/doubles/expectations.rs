@@ -24,12 +24,14 @@ use crate::context::ownership::OwnedDouble;
 /// store.verify().save().once();
 /// ```
 #[track_caller]
+#[inline]
 pub fn checkpoint(double: &impl Double) {
     double.__handle().adopt().checkpoint();
 }
 
 impl DoubleCore {
     #[track_caller]
+    #[inline]
     fn checkpoint(&self) {
         let unmet = self.unmet_rules(&self.test(), |rule| rule.count.is_some());
         let (mut state, mut dropped) = (self.state(), Vec::new());

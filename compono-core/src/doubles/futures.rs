@@ -24,17 +24,20 @@ impl Call {
         None
     }
 
+    #[inline]
     fn hold(&self, future: Pin<Box<dyn Future<Output = Box<dyn Any>> + Send>>) {
         *lock(&self.get().awaited) = AwaitedAnswer::Future(future);
     }
 
     /// Marks the call as waiting inside a future, which an unrelated panic may drop.
+    #[inline]
     pub fn suspend(&self) {
         self.get().is_running.store(false, Relaxed);
     }
 }
 
 impl CallState {
+    #[inline]
     pub(super) fn take_awaited(&self) -> Option<Box<dyn Any>> {
         let awaited = std::mem::replace(&mut *lock(&self.awaited), AwaitedAnswer::None);
         if let AwaitedAnswer::Ready(value) = awaited { Some(value.into_inner()) } else { None }
@@ -44,6 +47,7 @@ impl CallState {
 impl Future for Call {
     type Output = ();
 
+    #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let (call, mut poll) = (self.get(), Poll::Ready(()));
         let mut awaited = lock(&call.awaited);
@@ -100,6 +104,7 @@ pub struct Deferred<T, F>(T, F);
 
 #[allow(missing_docs)]
 impl<R> Answered<R> {
+    #[inline]
     pub fn take(self, _: &Call) -> Option<R> {
         self.0
     }

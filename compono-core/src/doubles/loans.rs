@@ -32,11 +32,13 @@ enum LoanSource {
     Temporary,
 }
 
+#[inline]
 fn address(value: &ReturnValue) -> usize {
     std::ptr::from_ref(value).addr()
 }
 
 impl Loan {
+    #[inline]
     fn value(&mut self) -> Option<&mut dyn Any> {
         match self.value.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut()? {
             TakenValue::Sendable(value) => Some(&mut **value),
@@ -46,6 +48,7 @@ impl Loan {
 }
 
 impl Drop for Loan {
+    #[inline]
     fn drop(&mut self) {
         let value = self.value.get_mut().unwrap_or_else(PoisonError::into_inner).take();
         if let (LoanSource::Rule(rule, lent), Some(value)) = (&self.source, value)
@@ -58,12 +61,14 @@ impl Drop for Loan {
 }
 
 impl Handle {
+    #[inline]
     fn loans(&mut self) -> &mut Vec<Loan> {
         let loans = self.loans.0.get_or_insert_with(|| Box::new(Vec::<Loan>::new()));
         loans.downcast_mut().expect("it holds loans")
     }
 
     /// Finds the value for this call, and returns whether there is one. If not, [`lend`](Self::lend) must follow.
+    #[inline]
     pub fn find_loan(&mut self, call: &Call) -> bool {
         let (call, loans) = (call.get(), self.loans());
         loans.retain(|loan| !matches!(loan.source, LoanSource::Temporary));
@@ -86,6 +91,7 @@ impl Handle {
     }
 
     /// Holds a value that was made for this call.
+    #[inline]
     pub fn lend(&mut self, call: &Call, value: Box<dyn Any>, as_sendable: AsSendable) {
         let value = match as_sendable {
             Some(as_sendable) => TakenValue::Sendable(as_sendable(value)),
@@ -101,6 +107,7 @@ impl Handle {
         self.last_loan().downcast_mut().expect("a value is stored under its method's return type")
     }
 
+    #[inline]
     fn last_loan(&mut self) -> &mut dyn Any {
         self.loans().last_mut().and_then(Loan::value).expect("a value was found or held")
     }

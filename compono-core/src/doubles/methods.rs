@@ -36,6 +36,7 @@ impl MethodId {
         self.of::<Arguments>().named(type_name::<Arguments>())
     }
 
+    #[inline]
     fn named(self, tuple: &str) -> MethodId {
         static NAMED: Mutex<Vec<MethodId>> = Mutex::new(Vec::new());
         let mut named = lock(&NAMED);

@@ -9,6 +9,7 @@ use super::history::{self, LISTED_CALLS};
 
 /// Fails unless each check matches a call that came after the one which the check before it matched.
 #[track_caller]
+#[inline]
 pub fn check_order(checks: &[&CheckedCalls<'_>]) {
     checks.iter().for_each(|check| check.is_finished.set(true));
     let mut previous = None;
@@ -21,6 +22,7 @@ pub fn check_order(checks: &[&CheckedCalls<'_>]) {
     }
 }
 
+#[inline]
 fn report(checks: &[&CheckedCalls<'_>], missing: usize, line: &Location<'_>) -> String {
     let (mut text, mut calls, mut call_count) = (format!("`in_order!` at {line} expected these calls:"), Vec::new(), 0);
     for (position, check) in checks.iter().enumerate() {

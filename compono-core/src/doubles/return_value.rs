@@ -47,10 +47,12 @@ impl ReturnValue {
         ReturnValue::new(StoredValue::Shared(value), clone)
     }
 
+    #[inline]
     pub(super) fn sendable(value: Box<dyn Any + Send>, clone: CloneValue) -> ReturnValue {
         ReturnValue::new(StoredValue::Sendable(Exclusive::new(Some(value))), clone)
     }
 
+    #[inline]
     pub(super) fn local(value: Box<dyn Any>, clone: CloneValue) -> ReturnValue {
         ReturnValue::new(StoredValue::Local(ThreadBound::new(RefCell::new(Some(value)))), clone)
     }
@@ -87,12 +89,14 @@ impl ReturnValue {
     }
 
     /// Takes the value until it is [given back](Self::give_back). `None` if every call gets a clone of it.
+    #[inline]
     pub(super) fn lend(&self) -> Option<Result<TakenValue, Unavailable>> {
         let taken = (!matches!(self.stored, StoredValue::Shared(_))).then(|| self.take());
         self.is_lent.store(true, Relaxed);
         taken
     }
 
+    #[inline]
     pub(super) fn give_back(&self, value: TakenValue) {
         match (&self.stored, value) {
             (StoredValue::Sendable(slot), TakenValue::Sendable(value)) => _ = slot.with(|slot| *slot = Some(value)),

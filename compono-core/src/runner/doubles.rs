@@ -39,6 +39,7 @@ impl Run {
     }
 
     /// Tells generic doubles how to compose one of their type arguments.
+    #[inline]
     pub fn __know_type(&self, ty: &'static Type) {
         self.know(Arc::new(ty));
     }
@@ -50,6 +51,7 @@ impl Run {
 }
 
 impl Run {
+    #[inline]
     fn know(&self, fact: Arc<dyn Any + Send + Sync>) {
         lock(&self.state().record.test.type_arguments).push(fact);
     }
@@ -59,6 +61,7 @@ impl Run {
         parameters.iter().rfind(|(declared, _)| *declared == name).expect("a parameter is declared before it is made").1
     }
 
+    #[inline]
     fn add_given_double(&self, name: &'static str, ty: &'static Type, double: &dyn Any) {
         let clone: Box<dyn Any> = (doubles::info(ty).wrap)(double);
         let value = SharedValue::new(Some(name), ShareStatus::Ready(clone.into()));

@@ -202,7 +202,7 @@ impl BindingWriter<'_> {
     fn share_if_double(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
         if !is_primitive(&parameter.ty, &element_types(&parameter.ty)) {
             let (run, name) = (self.run, &parameter.name);
-            self.statement(parameter, quote!(__Probe::<#ty>::share_if_double(#run, #name, &#value);));
+            self.statement(parameter, quote!(__Probe::<#ty>::share_if_double(&#run, #name, &#value);));
         }
     }
 

@@ -18,7 +18,7 @@ mod parameters;
 mod parse;
 mod rewrite;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::errors::CompileErrors;
@@ -30,8 +30,9 @@ pub(crate) fn expand(option_tokens: TokenStream, mut item: TokenStream) -> Token
     let mut options = DoubleOptions::parse(option_tokens.clone(), &mut errors);
     let mut parsed = match parse::item_trait(item.clone()) {
         Ok(parsed) => parsed,
-        Err(_) if is_part_of_a_mock(&item) => return item,
         Err(error) => {
+            let advice = "#[automock] copies this attribute to its mock; put #[double] above #[automock]";
+            let error = if is_part_of_a_mock(&item) { syn::Error::new(Span::call_site(), advice) } else { error };
             errors.check::<()>(Err(error));
             let report = errors.into_tokens();
             return quote!(#report #item);

@@ -78,7 +78,10 @@ pub(super) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
             Ok(list) if !list.path.is_ident("deprecated") => list.tokens.clone(),
             _ => quote!(deprecated),
         };
-        allowed.get_or_insert_default().extend(quote!(#[allow(#lints)]));
+        // Macros such as `async_trait` allow lints of other compiler versions.
+        allowed
+            .get_or_insert_with(|| quote!(#[allow(unknown_lints, renamed_and_removed_lints)]))
+            .extend(quote!(#[allow(#lints)]));
     }
     allowed
 }

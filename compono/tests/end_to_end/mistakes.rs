@@ -62,7 +62,7 @@ macro_rules! files {
 }
 
 files!(compose_options compose_parameters compose_signature compose_types derive_options derive_types);
-files!(double_options double_types profiles rows rows_types unprovided);
+files!(double_options double_rules double_types profiles rows rows_types unprovided);
 
 #[test]
 fn unprovided_with_serde() {

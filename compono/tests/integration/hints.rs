@@ -23,17 +23,6 @@ struct Line {
 }
 
 #[test]
-fn a_double_that_should_be_shared() {
-    let report = report_of(|run| {
-        let (stock, shop): (StockDouble, Shop) = (run.parameter("stock"), run.parameter("shop"));
-        run.ready();
-        stock.on().has().returns(true);
-        assert!(shop.stock.has("tea"));
-    });
-    assert_says(report, &["write `#[shared] stock: StockDouble`"]);
-}
-
-#[test]
 fn a_call_that_no_condition_matched() {
     let report = report_of(|run| {
         let stock: StockDouble = run.parameter("stock");
@@ -41,8 +30,7 @@ fn a_call_that_no_condition_matched() {
         stock.on().has().when(|item| item == "Tea").returns(true);
         assert!(stock.has("tea"));
     });
-    assert_says(&report, &["Stock::has(\"tea\") matched no rule's `when`"]);
-    assert!(!report.contains("#[shared]"));
+    assert_says(&report, &["The rule Stock::has when(..)", "matched no call", "Stock::has(\"tea\")"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::task::{Context, Poll, Waker};
 
 use compono::runner::{Outcome, Run, Test};
 use compono::{Compose, Composer};
@@ -31,4 +32,16 @@ pub fn panic_of<T>(work: impl FnOnce() -> T) -> String {
 #[track_caller]
 pub fn report_of<R: Outcome + 'static>(body: fn(&Run) -> R) -> String {
     Test::new(module_path!(), "body").run(body).expect_err("it passed").to_string()
+}
+
+/// The report of a composed test with this body, which must fail.
+#[track_caller]
+pub fn failure_of(body: fn()) -> String {
+    let test = Test::new(module_path!(), "body");
+    test.run(move |run| (run.ready(), body()).1).expect_err("it passed").to_string()
+}
+
+/// Polls a future once.
+pub fn poll_once<T>(future: impl Future<Output = T>) -> Poll<T> {
+    std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop()))
 }

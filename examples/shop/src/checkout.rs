@@ -62,7 +62,7 @@ mod tests {
 
     #[compose(profile = payments)]
     #[tokio::test]
-    async fn saves_what_it_charged(#[shared] orders: OrdersDouble, checkout: Checkout, order: Order) {
+    async fn saves_what_it_charged(orders: OrdersDouble, checkout: Checkout, order: Order) {
         let charged = checkout.place(&order).await.unwrap();
         orders.verify().save().when(|saved, cents| saved.id == order.id && *cents == charged).once();
     }
@@ -70,8 +70,8 @@ mod tests {
     #[compose(profile = payments)]
     #[tokio::test]
     async fn saves_nothing_if_the_card_is_declined(
-        #[shared] gateway: GatewayDouble,
-        #[shared] orders: OrdersDouble,
+        gateway: GatewayDouble,
+        orders: OrdersDouble,
         checkout: Checkout,
         order: Order,
     ) {
@@ -83,7 +83,7 @@ mod tests {
     #[compose(profile = payments)]
     #[tokio::test]
     async fn names_the_line_that_is_sold_out(
-        #[shared] stock: StockDouble,
+        stock: StockDouble,
         checkout: Checkout,
         #[set(lines[1].sku = "tea")] order: Order,
     ) {

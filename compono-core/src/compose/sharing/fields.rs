@@ -25,6 +25,7 @@ pub(crate) struct ActiveScope {
 }
 
 impl ActiveScope {
+    #[inline]
     pub(super) fn serves(&self, node: &Node<'_>) -> bool {
         self.own_request != Some((node.key, node.ty.id))
     }
@@ -33,11 +34,13 @@ impl ActiveScope {
 /// Restores the scopes that were active before.
 pub(super) struct OuterScopes<'a>(&'a LocalState, Vec<ActiveScope>);
 
+#[inline]
 pub(super) fn replace_scopes(state: &LocalState, scopes: Vec<ActiveScope>) -> OuterScopes<'_> {
     OuterScopes(state, state.scopes.replace(scopes))
 }
 
 impl Drop for OuterScopes<'_> {
+    #[inline]
     fn drop(&mut self) {
         self.0.scopes.replace(std::mem::take(&mut self.1));
     }
@@ -81,6 +84,7 @@ pub struct FieldScope<'a> {
 
 impl Node<'_> {
     /// Shares these fields until the result is dropped.
+    #[inline]
     pub fn share_fields<'a>(&'a self, shape: &'static Shape, fields: &[SharedField]) -> FieldScope<'a> {
         static SCOPES_OPENED: AtomicU64 = AtomicU64::new(0);
         let (state, id) = (self.state(), hash::mix(SCOPES_OPENED.fetch_add(1, Relaxed)) | 1);
@@ -98,6 +102,7 @@ impl Node<'_> {
 }
 
 impl FieldScope<'_> {
+    #[inline]
     fn add(&mut self, shape: &'static Shape, field: &SharedField, doubles: &mut Vec<SharedDouble>) {
         let SharedField { index, required_name, .. } = *field;
         let (state, name, ty) =
@@ -130,6 +135,7 @@ impl FieldScope<'_> {
     }
 
     /// Makes a `ty` for the field at `index`, on first use.
+    #[inline]
     fn lazy(&self, shape: &'static Shape, index: u32, ty: &'static Type, compose: ComposeBoxed) -> ShareStatus {
         let (owner, mut scopes) = (self.node.to_composer(), self.node.state().scopes.borrow().clone());
         ShareStatus::Lazy(Box::new(move |_| {
@@ -156,6 +162,7 @@ impl FieldScope<'_> {
 }
 
 impl Drop for FieldScope<'_> {
+    #[inline]
     fn drop(&mut self) {
         let state = self.node.state();
         let count = state.shares.entries.borrow().len();

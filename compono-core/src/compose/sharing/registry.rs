@@ -130,6 +130,7 @@ impl ShareRegistry {
     }
 
     /// Removes the newest entry, if it has this scope and the test need not check its use.
+    #[inline]
     pub(super) fn pop(&self, scope: u64) -> Option<ShareEntry> {
         let entry =
             self.entries.borrow_mut().pop_if(|entry| entry.scope == scope && !entry.value.must_be_used.get())?;

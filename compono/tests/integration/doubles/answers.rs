@@ -7,7 +7,7 @@ use std::thread;
 use compono::runner::Test;
 use compono::{Compose, Composer, compose, double};
 
-use crate::support::{assert_says, panic_of};
+use crate::support::{assert_says, failure_of};
 
 #[derive(Compose, Clone, Debug, PartialEq)]
 struct Tenant(String);
@@ -55,12 +55,14 @@ fn on_another_thread_too(
 
 #[test]
 fn it_holds_the_singleton_and_fails_where_that_cannot_follow() {
-    let c = Composer::builder().singleton::<Rc<u8>>().build();
-    let database: DatabaseDouble = c.create();
-    assert!(Rc::ptr_eq(&database.local(), &c.create()));
-
-    drop(c);
-    assert_says(panic_of(|| database.local()), &["`Rc<u8>` is shared or a singleton", "on().local()"]);
+    let report = failure_of(|| {
+        let c = Composer::builder().singleton::<Rc<u8>>().build();
+        let database: DatabaseDouble = c.create();
+        assert!(Rc::ptr_eq(&database.local(), &c.create()));
+        drop(c);
+        database.local();
+    });
+    assert_says(report, &["`Rc<u8>` is shared or a singleton", "on().local()"]);
 }
 
 #[test]

@@ -47,9 +47,9 @@ fn each_gets_the_shared_double(#[shared] counter: CounterDouble, all: Everything
 }
 
 #[compose]
-fn each_gets_a_new_double_otherwise(counter: CounterDouble, all: Everything<CounterDouble>) {
-    counter.on().count().returns(4);
-    assert_eq!(all.counts(), [0; 9]);
+fn each_gets_a_new_double_otherwise(all: Everything<CounterDouble>) {
+    all.parameter.on().count().returns(4);
+    assert_eq!(all.counts(), [0, 0, 0, 0, 0, 0, 0, 0, 4]);
 }
 
 #[compose]
@@ -69,7 +69,7 @@ struct Printer {
 }
 
 #[compose]
-fn another_crates_trait_is_restated(#[shared] sink: SinkDouble, printer: Printer) {
+fn another_crates_trait_is_restated(sink: SinkDouble, printer: Printer) {
     printer.out.lock().unwrap().write_str("hello").unwrap();
     sink.verify().write_str().when(|text| text == "hello").once();
 }

@@ -1,10 +1,17 @@
 mod answers;
+mod attributes;
+mod closures;
+mod counts;
+mod generics;
+mod history;
 mod holders;
+mod regressions;
 mod returns;
 mod rules;
 mod shapes;
 mod supertraits;
 mod threads;
+mod wiring;
 
 use std::sync::Arc;
 
@@ -37,7 +44,7 @@ impl Checkout {
 }
 
 #[compose]
-fn saves_the_order(#[shared] orders: OrdersDouble, checkout: Checkout, order: Order) {
+fn saves_the_order(orders: OrdersDouble, checkout: Checkout, order: Order) {
     orders.on().save().returns(Ok(7));
     assert_eq!(checkout.place(&order), Ok(7));
     orders.verify().save().once();

@@ -1,12 +1,12 @@
 //! Rules, answers without one, and verification, on doubles that stand alone.
 
 use std::rc::Rc;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use compono::{Composer, double};
 
 use super::{Order, Orders, OrdersDouble, StoreError};
-use crate::support::{assert_says, panic_of, seeded};
+use crate::support::{assert_says, failure_of, seeded};
 
 const ORDER: Order = Order { id: 1 };
 
@@ -28,9 +28,13 @@ fn ok_repeats_and_an_error_that_cannot_be_cloned_is_given_once() {
     orders.on().save().returns(Ok(7));
     assert_eq!([orders.save(&ORDER), orders.save(&ORDER)], [Ok(7), Ok(7)]);
 
-    orders.on().save().returns(Err(StoreError));
-    assert_eq!(orders.save(&ORDER), Err(StoreError));
-    assert_says(panic_of(|| orders.save(&ORDER)), &["Orders::save(Order { id: 1 })", ".answers("]);
+    let report = failure_of(|| {
+        let orders = OrdersDouble::new();
+        orders.on().save().returns(Err(StoreError));
+        assert_eq!(orders.save(&ORDER), Err(StoreError));
+        let _ = orders.save(&ORDER);
+    });
+    assert_says(report, &["Orders::save(Order { id: 1 })", "an earlier call took it", ".returns_with("]);
 }
 
 #[test]
@@ -55,25 +59,31 @@ fn past_arguments_can_be_checked() {
 
 #[test]
 fn each_wrong_count_fails_and_lists_the_calls() {
-    let orders = OrdersDouble::new();
-    orders.find(3);
-    orders.save(&ORDER).unwrap();
+    fn called() -> OrdersDouble {
+        let orders = OrdersDouble::new();
+        orders.find(3);
+        orders.save(&ORDER).unwrap();
+        orders
+    }
 
     let calls = "Orders::find(3)\n    Orders::save(Order { id: 1 })";
-    assert_says(panic_of(|| orders.verify().find().never()), &["Orders::find: expected exactly 0", "got 1", calls]);
-    assert_says(panic_of(|| orders.verify().latest().once()), &["exactly 1 call, but got 0", calls]);
-    assert_says(panic_of(|| orders.verify().find().at_least(2)), &["at least 2"]);
-    assert_says(panic_of(|| orders.verify().find().at_most(0)), &["at most 0"]);
-    assert_says(panic_of(|| orders.verify().find().when(|id| *id == 4).once()), &["matching arguments", calls]);
-    assert_says(panic_of(|| drop(orders.verify().find())), &["checked nothing"]);
+    assert_says(failure_of(|| called().verify().find().never()), &["Orders::find: expected exactly 0", "got 1", calls]);
+    assert_says(failure_of(|| called().verify().latest().once()), &["exactly 1 call, but got 0", calls]);
+    assert_says(failure_of(|| called().verify().find().at_least(2)), &["at least 2"]);
+    assert_says(failure_of(|| called().verify().find().at_most(0)), &["exactly 0"]);
+    assert_says(failure_of(|| called().verify().find().when(|id| *id == 4).once()), &["matching arguments", calls]);
+    assert_says(failure_of(|| called().verify().find().with(4).once()), &["with(4), but got 0", file!(), calls]);
 }
 
 #[test]
 fn a_strict_double_fails_calls_with_no_rule() {
-    let orders = OrdersDouble::new().strict();
-    orders.on().find().when(|id| *id == 1).returns(None);
-    assert_eq!(orders.find(1), None);
-    assert_says(panic_of(|| orders.find(2)), &["Orders::find(2)", "strict", "on().find()", "Orders::find(1)"]);
+    let report = failure_of(|| {
+        let orders = OrdersDouble::new().strict();
+        orders.on().find().when(|id| *id == 1).returns(None);
+        assert_eq!(orders.find(1), None);
+        orders.find(2);
+    });
+    assert_says(report, &["Orders::find(2)", "strict", "on().find()", "Orders::find(1)"]);
 }
 
 struct Socket;
@@ -97,7 +107,7 @@ fn without_a_rule_the_answer_is_neutral_or_composed() {
     double.nothing();
     assert!(!double.flags().unwrap() && double.list().unwrap().is_empty() && double.text().is_empty());
     assert_ne!(double.order().unwrap(), double.order().unwrap());
-    assert_says(panic_of(|| double.socket()), &["Unruled::socket()", "on().socket().returns(..)"]);
+    assert_says(failure_of(|| _ = UnruledDouble::new().socket()), &["Unruled::socket()", "on().socket().returns(..)"]);
 }
 
 #[test]
@@ -121,10 +131,13 @@ fn an_answer_need_not_be_send() {
 
 #[test]
 fn calls_past_those_kept_are_counted_but_never_guessed_at() {
-    let orders = OrdersDouble::new().keep_calls(10);
-    (0..50).for_each(|id| _ = orders.find(id));
-    orders.keep_calls(100).verify().find().times(50);
-    assert_says(panic_of(|| orders.verify().find().when(|id| *id == 20).never()), &["keep_calls"]);
+    let report = failure_of(|| {
+        let orders = OrdersDouble::new().keep_calls(10);
+        (0..50).for_each(|id| _ = orders.find(id));
+        orders.keep_calls(100).verify().find().times(50);
+        orders.verify().find().when(|id| *id == 20).never();
+    });
+    assert_says(report, &["first calls were kept", "keep_calls"]);
 }
 
 #[test]
@@ -159,16 +172,4 @@ fn values_of_any_size_and_alignment_are_kept_and_dropped_once() {
 
     drop((double, large));
     assert_eq!(Arc::strong_count(&counted), 1);
-}
-
-#[test]
-fn a_sender_that_was_passed_does_not_keep_its_channel_open() {
-    #[double]
-    trait Bus {
-        fn subscribe(&self, sender: mpsc::Sender<u8>);
-    }
-
-    let (bus, (sender, receiver)) = (BusDouble::new(), mpsc::channel());
-    bus.subscribe(sender);
-    assert_eq!(receiver.try_recv(), Err(mpsc::TryRecvError::Disconnected));
 }

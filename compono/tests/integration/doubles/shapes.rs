@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use compono::{compose, double};
 
 use super::Order;
-use crate::support::{assert_says, panic_of};
+use crate::support::{assert_says, failure_of};
 
 struct NoDebug(u8);
 
@@ -144,8 +144,8 @@ fn an_awkward_method_costs_only_itself(double: AwkwardDouble) {
     double.on().close().returns(2);
     assert_eq!((double.plain(), double.log("a"), AwkwardDouble::LIMIT), (1, true, 5));
     assert_eq!((Box::new(double.clone()).close(), double.clone().finish()), (2, 0));
-    assert_says(panic_of(|| double.parse::<u8>("1")), &["Awkward::parse", "generic"]);
-    assert_says(panic_of(AwkwardDouble::open), &["Awkward::open", "no `self`"]);
+    assert_says(failure_of(|| _ = AwkwardDouble::new().parse::<u8>("1")), &["Awkward::parse", "generic"]);
+    assert_says(failure_of(|| _ = AwkwardDouble::open()), &["Awkward::open", "no `self`"]);
 }
 
 #[double]

@@ -139,3 +139,100 @@ fn restated_traits_are_combined_in_one_double(#[shared] double: BackendDouble, b
     double.on().unrelated().returns(2);
     assert_eq!(backend.lower() + backend.unrelated(), 3);
 }
+
+#[double]
+trait Fallible {
+    type Error: Debug;
+}
+
+#[double]
+trait Lamp<T>: Fallible {
+    fn light(&mut self, level: T) -> Result<(), Self::Error>;
+    fn convert<U: 'static>(&self) -> Option<U>
+    where
+        Self: Sized;
+}
+
+#[double]
+trait Dimmer<U>: Lamp<Self::Level> + Fallible {
+    type Level;
+    fn tag(&self) -> U;
+}
+
+#[double]
+trait Reliable: Lamp<u8, Error = ()> {}
+
+#[compose]
+fn inherited_associated_types_are_parameters_unless_a_bound_fixes_them(
+    lamp: LampDouble<u16, String>,
+    mut object: Box<dyn Lamp<u16, Error = String>>,
+) {
+    lamp.on().light().with(1).returns(Err("blown".to_owned()));
+    assert_eq!(object.light(1), Err("blown".to_owned()));
+
+    let mut dimmer = DimmerDouble::<bool, u8, i8>::new();
+    dimmer.on().light().answers(|level| Err(level as i8));
+    assert_eq!((dimmer.light(2), dimmer.tag(), dimmer.convert::<u8>()), (Err(2), false, None));
+    assert_eq!(ReliableDouble::new().light(1), Ok(()));
+}
+
+#[double]
+trait Handles<M> {
+    fn handle(&self, message: M) -> u8;
+}
+
+mod v1 {
+    #[compono::double]
+    pub trait Error {
+        fn code(&self) -> u8;
+    }
+}
+
+mod v2 {
+    #[compono::double]
+    pub trait Error {
+        fn code(&self) -> u8;
+    }
+}
+
+#[double]
+trait Borrower<'a> {
+    fn lend(&self, text: &'a str) -> &'a str;
+}
+
+#[double]
+trait Actor: Handles<u8> + Handles<String> + v1::Error + v2::Error + std::error::Error + Borrower<'static> {}
+
+#[compose]
+fn supertraits_differ_by_path_and_arguments(actor: ActorDouble, small: Box<dyn Handles<u8>>, old: Box<dyn v1::Error>) {
+    actor.on().handle().returns(1);
+    actor.on().handles_handle().with(0).returns(2);
+    actor.on().code().returns(3);
+    actor.on().error_code().returns(4);
+    actor.on().lend().answers(|text| text);
+    assert_eq!((actor.handle(String::new()), small.handle(0), v2::Error::code(&actor), old.code()), (1, 2, 3, 4));
+    assert_eq!(actor.lend("a"), "a");
+}
+
+#[double(blanket)]
+trait Checked: Handles<u8> {
+    fn is_fine(&self) -> bool;
+}
+
+impl<T: Handles<u8>> Checked for T {
+    fn is_fine(&self) -> bool {
+        self.handle(0) == 0
+    }
+}
+
+#[compose]
+fn a_blanket_impl_is_left_to_do_its_work(checked: CheckedDouble, object: Box<dyn Checked>) {
+    checked.on().handle().returns(1);
+    assert!(!object.is_fine());
+}
+
+#[compose]
+fn a_restated_supertrait_is_served_too(backend: BackendDouble, lower: Arc<dyn other_crate::Lower>) {
+    backend.on().lower().returns(1);
+    assert_eq!(lower.lower(), 1);
+}

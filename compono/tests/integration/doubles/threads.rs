@@ -46,7 +46,7 @@ fn a_failure_on_a_thread_whose_result_is_ignored_fails_the_test() {
         let orders = arranged(run);
         let _ = thread::spawn(move || orders.strict().find(3)).join();
     });
-    assert_says(report, &["another thread or task", "Orders::find(3)", "strict"]);
+    assert_says(report, &["panic was caught", "Orders::find(3)", "strict"]);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_panic_in_a_rule_on_a_task_that_nobody_joined_fails_the_test() {
             tokio::task::yield_now().await;
         });
     });
-    assert_says(report, &["another thread or task", "Orders::find(3)", "no order 3"]);
+    assert_says(report, &["panic was caught", "Orders::find(3)", "no order 3"]);
 }
 
 #[test]

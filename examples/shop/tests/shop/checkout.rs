@@ -10,7 +10,7 @@ use crate::profiles::{GatewayDouble, wired};
 #[tokio::test]
 async fn charges_the_card_and_stores_the_order(
     #[fixture] _: &Database,
-    #[shared] gateway: GatewayDouble,
+    gateway: GatewayDouble,
     orders: Arc<dyn Orders>,
     checkout: Checkout,
     order: Order,
@@ -26,7 +26,7 @@ async fn charges_the_card_and_stores_the_order(
 #[tokio::test]
 async fn charges_nothing_for_what_is_sold_out(
     #[fixture] _: &Database,
-    #[shared] gateway: GatewayDouble,
+    gateway: GatewayDouble,
     checkout: Checkout,
     #[set(lines[0].sku = "unicorn")] order: Order,
 ) {

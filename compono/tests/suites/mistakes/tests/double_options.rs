@@ -9,7 +9,7 @@ trait Unknown {}
 #[double(skip(missing), const ABSENT = 1)] //~ `missing` has no method //~ `ABSENT` has no constant
 trait Items {
     const LIMIT: u8; //~ `LIMIT` #[double(const LIMIT = ..)]
-    type Item<'a>; //~ `Item` generic associated type
+    type Item<T>: From<T>; //~ `Item` generic associated type
 }
 
 macro_rules! method {
@@ -23,16 +23,21 @@ trait Hidden {
 
 #[double]
 trait Parent {
-    type Key;
+    type A;
+    type B;
+    type C;
+    type D;
+    type E;
+    type F;
+    type G;
+    type H;
+    type I;
 }
 
-#[double(no_dyn)]
-trait Child: Parent {} //~ `Parent` needs `Key = ..` here //~ `Child` ChildDouble: Parent
-
 #[double]
-trait Borrower<'a> {}
+trait Child: Parent {} //~ `Child` at most 8 associated types
 
-#[double]
-trait Heir: Borrower<'static> {} //~ `Borrower` by_hand(Borrower) //~ `Heir` HeirDouble: Borrower
+#[double] //~ `#[double]` put #[double] above #[automock]
+struct MockStore;
 
 fn still_emitted(_: Concrete, _: &dyn Unknown, _: impl Items, _: &dyn Hidden) {}
