@@ -18,5 +18,6 @@ pages! {
     serde: "docs/serde.md",
     tables: "docs/tables.md",
     tests: "docs/tests.md",
+    traits: "docs/traits.md",
     values: "docs/values.md",
 }

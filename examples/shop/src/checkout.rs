@@ -75,9 +75,9 @@ mod tests {
         checkout: Checkout,
         order: Order,
     ) {
-        gateway.on().charge().returns(Err(Declined));
+        gateway.on().charge().once().returns(Err(Declined));
+        orders.on().save().never();
         assert!(matches!(checkout.place(&order).await, Err(CheckoutError::Declined(_))));
-        orders.verify().save().never();
     }
 
     #[compose(profile = payments)]
@@ -87,7 +87,7 @@ mod tests {
         checkout: Checkout,
         #[set(lines[1].sku = "tea")] order: Order,
     ) {
-        stock.on().is_sold_out().when(|sku| sku == "tea").returns(Ok(true));
+        stock.on().is_sold_out().with("tea").returns(Ok(true));
         assert_eq!(checkout.place(&order).await.unwrap_err().to_string(), "tea is sold out");
     }
 }
