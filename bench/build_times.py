@@ -19,9 +19,14 @@ def write_suite(name: str, *options: str) -> Path:
     return folder
 
 
-def cold(package: Path) -> Cost:
+def cold(package: Path, **variables: str) -> Cost:
     shutil.rmtree(package / "target", ignore_errors=True)
-    return run(BUILD, package)[0]
+    return run(BUILD, package, **variables)[0]
+
+
+def cold_as_installed(package: Path) -> Cost:
+    """cargo builds only a path dependency incrementally, not one from git or a registry."""
+    return cold(package, CARGO_INCREMENTAL="0")
 
 
 def full(package: Path) -> Cost:
@@ -54,8 +59,9 @@ def against_peers(options) -> None:
     header("Build", "Peers", "compono", "Ratio")
     empty = write_suite("empty", "--scale", "0")
     crates = [count_crates(empty / flavour) for flavour in ("peers", "compono")]
-    peers, ours = compare(empty, options.rounds, cold)
-    ratio_row("Cold build of dependencies", peers.seconds, ours.seconds, "s")
+    for measure, suffix in ((cold_as_installed, ""), (cold, ", compono by path")):
+        peers, ours = compare(empty, options.rounds, measure)
+        ratio_row(f"Cold build of dependencies{suffix}", peers.seconds, ours.seconds, "s")
     ratio_row("Dependencies", *crates, "crates")
 
     for flags, suffix in (([], ""), (["--no-doubles"], ", no doubles")):

@@ -45,7 +45,7 @@ pub mod __doubles {
 
     pub use super::*;
     pub use crate::doubles::arguments::{
-        GenericArgument as __Generic, Optional as __Optional, Plain as __Plain, convertible as __convertible,
+        Direct as __Direct, GenericArgument as __Generic, Optional as __Optional, convertible as __convertible,
     };
     pub use crate::doubles::call::{Call as __DoubleCall, without_receiver as __without_receiver};
     pub use crate::doubles::closures::{

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use super::{TestContext, exit_check, panics};
+use super::{TestContext, exit_check};
 use crate::support::lock;
 
 /// How many failures one test keeps, and how many calls that got a default answer.
@@ -55,7 +55,6 @@ impl TestContext {
         let has_runner = self.is_composed() && !log.has_ended;
         drop(log);
         if !has_runner {
-            panics::install_hook();
             exit_check::register(self);
         }
     }
@@ -68,7 +67,8 @@ impl TestContext {
         }
         drop(log);
         // A row source's doubles end unused if their row does not run.
-        if !self.is_row_source() && !(thread::panicking() && self.is_plain_test_body()) {
+        let is_cut_short_by_a_double = thread::panicking() && self.has_failures.load(Relaxed);
+        if !self.is_row_source() && !is_cut_short_by_a_double {
             self.record_failure(report, None);
         }
     }

@@ -9,14 +9,14 @@ use std::marker::PhantomData;
 use super::check::Check;
 use super::checked_calls::CheckedCalls;
 use super::closures::{Accepts, CONDITION};
+use super::conversions::IntoExpected;
 use super::history::{KeptArgument, KeptForm, NotCopied};
 use super::keepers::Copyable;
-use super::owners::IntoExpected;
 use super::rule::Rule;
 use crate::support::text;
 
 /// An argument of type `T` or `&T`. `BORROWS` says that `T` has a lifetime, which is written `'static` here.
-pub struct Plain<T: ?Sized, const BORROWS: bool = false>(PhantomData<T>);
+pub struct Direct<T: ?Sized, const BORROWS: bool = false>(PhantomData<T>);
 
 /// An argument of type `Option<&T>`.
 pub struct Optional<T: ?Sized>(PhantomData<T>);
@@ -41,7 +41,7 @@ pub trait Argument: 'static {
     fn recall(kept: &KeptArgument) -> Result<Self::Recalled<'_>, NotCopied>;
 }
 
-impl<T: ?Sized + 'static, const BORROWS: bool> Argument for Plain<T, BORROWS> {
+impl<T: ?Sized + 'static, const BORROWS: bool> Argument for Direct<T, BORROWS> {
     type View<'a> = T;
     type Recalled<'a> = &'a T;
 
@@ -56,7 +56,7 @@ impl<T: ?Sized + 'static> Argument for Optional<T> {
 
     fn recall(kept: &KeptArgument) -> Result<Option<&T>, NotCopied> {
         let KeptForm::Optional(Some(inner)) = &kept.0 else { return Ok(None) };
-        Ok(Some(Plain::<T>::recall(inner)?))
+        Ok(Some(Direct::<T>::recall(inner)?))
     }
 }
 
@@ -70,10 +70,6 @@ impl Argument for GenericArgument {
 }
 
 /// An argument that `args` can give as a value.
-#[diagnostic::on_unimplemented(
-    message = "`args` cannot give this method's arguments, as one is not `Clone`",
-    note = "read them as text with `calls()`, or as they arrive with `on().method().answers(|..| ..)`"
-)]
 pub trait OwnedArgument {
     /// `String` for a `&str`, and so on.
     type Owned;
@@ -82,8 +78,7 @@ pub trait OwnedArgument {
     fn to_owned(kept: &KeptArgument) -> Result<Self::Owned, NotCopied>;
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: ?Sized + ToOwned + 'static, const BORROWS: bool> OwnedArgument for Plain<T, BORROWS> {
+impl<T: ?Sized + ToOwned + 'static, const BORROWS: bool> OwnedArgument for Direct<T, BORROWS> {
     type Owned = T::Owned;
 
     fn to_owned(kept: &KeptArgument) -> Result<T::Owned, NotCopied> {
@@ -91,7 +86,6 @@ impl<T: ?Sized + ToOwned + 'static, const BORROWS: bool> OwnedArgument for Plain
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: ?Sized + ToOwned + 'static> OwnedArgument for Optional<T> {
     type Owned = Option<T::Owned>;
 
@@ -122,8 +116,8 @@ pub trait Expected<A: Argument> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: ?Sized + PartialEq + Debug + Send + Sync + 'static, E: IntoExpected<T>> Expected<Plain<T>> for E {
-    fn comparison(self, texts: &mut Vec<String>) -> Comparison<Plain<T>> {
+impl<T: ?Sized + PartialEq + Debug + Send + Sync + 'static, E: IntoExpected<T>> Expected<Direct<T>> for E {
+    fn comparison(self, texts: &mut Vec<String>) -> Comparison<Direct<T>> {
         let expected = self.into_expected();
         texts.push(text::brief(&expected));
         Box::new(move |actual| *actual == *expected)
@@ -150,10 +144,6 @@ pub trait Filter<F> {
 }
 
 /// The arguments of a method, as `args` gives them.
-#[diagnostic::on_unimplemented(
-    message = "`args` takes a method with 1 to 12 arguments, which are all `Clone`",
-    note = "read them as text with `calls()`, or as they arrive with `on().method().answers(|..| ..)`"
-)]
 pub trait OwnedArguments {
     /// The one argument, or a tuple of several.
     type Owned;
@@ -184,7 +174,6 @@ macro_rules! arity {
         }
 
         #[allow(unused_parens)]
-        #[diagnostic::do_not_recommend]
         impl<$($kind: OwnedArgument),*> OwnedArguments for ($($kind,)*) {
             type Owned = ($($kind::Owned),*);
 

@@ -33,9 +33,9 @@ pub(super) struct CallState {
     rules_left: usize,
     has_limits: bool,
     pub(super) rule: Option<Arc<CallRule>>,
-    has_room: bool,
-    /// An older rule that counts this call too.
-    limit: Option<Arc<CallRule>>,
+    is_within_count: bool,
+    /// Older rules that count this call too.
+    limits: Vec<Arc<CallRule>>,
     /// How many calls of the method, and of its rule, came before. `None` until the call begins.
     pub(super) ordinals: Option<(usize, usize)>,
     pub(super) awaited: Mutex<AwaitedAnswer>,
@@ -63,8 +63,8 @@ impl Handle {
             rules,
             has_limits,
             rule: None,
-            has_room: false,
-            limit: None,
+            is_within_count: false,
+            limits: Vec::new(),
             ordinals: None,
             awaited: Mutex::new(AwaitedAnswer::None),
             is_running: AtomicBool::new(!thread::panicking()),
@@ -153,13 +153,11 @@ impl CallState {
             let is_candidate = match &self.rule {
                 None => true,
                 // A rule that is used up leaves the call to an older one that still expects calls.
-                Some(rule) if !self.has_room && rule.max_calls() > 0 => {
+                Some(rule) if !self.is_within_count && rule.max_calls() > 0 => {
                     next.count.is_some_and(|count| !count.is_any() && next.calls_matched.load(Relaxed) < count.max)
                 }
-                Some(rule)
-                    if self.has_limits && rule.condition.is_none() && rule.count.is_none_or(|count| count.is_any()) =>
-                {
-                    next.is_limit()
+                Some(rule) if self.has_limits && self.is_within_count && rule.condition.is_none() => {
+                    next.is_limit() && (next.condition.is_some() || rule.count.is_none())
                 }
                 Some(_) => return self.rules_left = 0,
             };
@@ -176,11 +174,10 @@ impl CallState {
             return;
         }
         let rule = self.rules[self.rules_left].clone();
-        if self.has_room {
-            (self.limit, self.rules_left) = (Some(rule), 0);
-            return;
+        if self.is_within_count {
+            return self.limits.push(rule);
         }
-        self.has_room = rule.calls_matched.fetch_add(1, Relaxed) < rule.max_calls();
+        self.is_within_count = rule.calls_matched.fetch_add(1, Relaxed) < rule.max_calls();
         if let Some(used_up) = self.rule.replace(rule) {
             used_up.calls_matched.fetch_sub(1, Relaxed);
         }
@@ -196,17 +193,17 @@ impl CallState {
             self.record = Some(Arc::new(CallRecord::new(self.method, std::mem::take(&mut self.arguments))));
         }
         let strict_at = state.strict_at;
-        let method = state.method(self.method);
+        let (method, gets_default) = (state.method(self.method), matches!(self.answer(), Answer::Default));
         if let Some(record) = &self.record {
             method.history.push(record.clone());
         }
         let ordinal = method.calls_ever;
         (method.call_count, method.calls_ever) = (method.call_count + 1, ordinal + 1);
-        method.default_calls += self.rule.is_none() as usize;
+        method.default_calls += gets_default as usize;
         drop(state);
         self.ordinals = Some((ordinal, 0));
-        if let Some(limit) = &self.limit {
-            self.count_in(limit);
+        if self.has_limits {
+            self.limits.iter().for_each(|limit| _ = self.count_in(limit));
         }
         match &self.rule {
             Some(rule) => self.ordinals = Some((ordinal, self.count_in(rule))),

@@ -113,9 +113,9 @@ impl CheckedCalls<'_> {
             ),
             NotCopied::NotPlain => format!(
                 "an argument was not kept, as it may not be plain data: a copy could keep a channel open or a value \
-                 alive. Plain data has `PartialEq` or `Compose`, and no `Arc`. {keep}"
+                 alive. Plain data has `PartialEq`, `Compose` or `Deserialize`, and no `Arc` or cell. {keep}"
             ),
-            NotCopied::NoRoom => format!("only the double's first calls were kept. {keep}"),
+            NotCopied::NoRoom => format!("the double's history had no room for some arguments. {keep}"),
             NotCopied::Released => format!("the arguments were released when the test's body ended. {in_rule}"),
             NotCopied::OnOtherThread => format!("an argument is not `Send`, and came from another thread. {in_rule}"),
         });

@@ -97,6 +97,7 @@ impl Handle {
     }
 
     fn new(core: DoubleCore) -> Handle {
+        panics::install_hook();
         let core = Arc::new(core);
         core.made_by.add_double(Arc::<DoubleCore>::downgrade(&core));
         Handle { core, loans: Loans::default() }

@@ -13,10 +13,10 @@ use std::sync::Arc;
 
 use super::call::{Call, CallState};
 use super::history::{DebugCopy, KeptArgument, KeptForm, NotCopied};
-use super::plain_data::{self, MIN_BYTES};
+use super::plain_data::{self, LARGE_BYTES, MIN_BYTES};
 use super::thread_bound::ThreadBound;
 use crate::Compose;
-use crate::describe::{Probe, Type};
+use crate::describe::{Described, Probe, Type};
 use crate::support::{lock, text};
 
 /// Keeps an argument of type `T`. Each tier dereferences to the next, so `keep` is found on the first whose bounds hold.
@@ -39,6 +39,12 @@ pub fn keeper_of<T: ?Sized>(_: &T) -> Keeper<(), T> {
 pub trait Copyable: ToOwned<Owned: Into<Box<Self>>> + 'static {}
 
 impl<T: ?Sized + ToOwned<Owned: Into<Box<T>>> + 'static> Copyable for T {}
+
+/// `Deserialize`, with feature `serde`.
+pub trait Deserializable {}
+
+#[cfg(feature = "serde")]
+impl<T: serde_core::Deserialize<'static>> Deserializable for T {}
 
 macro_rules! tiers {
     ($($tier:literal $($next:literal)? [$($generics:tt)*] ($signature:ty) |$call:ident, $value:ident| $keep:expr;)*) => {$(
@@ -78,19 +84,23 @@ macro_rules! offer {
 }
 
 tiers! {
-    0 1 [T: ?Sized + Copyable + Send + Sync + Debug + PartialEq + RefUnwindSafe] (fn(&T))
-        |call, value| offer!(call, value, Some(&value), Evidence::PartialEq, WithDebug Arc);
-    1 2 [T: ?Sized + Copyable<Owned: Compose> + Send + Sync + Debug] (fn(&T))
-        |call, value| offer!(call, value, Some(&value), Evidence::Fields(<T::Owned as crate::describe::Described>::TYPE), WithDebug Arc);
-    2 3 [T: ?Sized + Copyable + Send + Sync + Debug] (fn(&T))
+    0 1 [T: ?Sized + Copyable<Owned: Compose> + Send + Sync + Debug + PartialEq + RefUnwindSafe] (fn(&T))
+        |call, value| offer!(call, value, Some(&value), Evidence::TraitsAndFields(<T::Owned>::TYPE), WithDebug Arc);
+    1 2 [T: ?Sized + Copyable + Send + Sync + Debug + PartialEq + RefUnwindSafe] (fn(&T))
+        |call, value| offer!(call, value, Some(&value), Evidence::Traits, WithDebug Arc);
+    2 3 [T: ?Sized + Copyable<Owned: Deserializable> + Send + Sync + Debug + RefUnwindSafe] (fn(&T))
+        |call, value| offer!(call, value, Some(&value), Evidence::Traits, WithDebug Arc);
+    3 4 [T: ?Sized + Copyable<Owned: Compose> + Send + Sync + Debug] (fn(&T))
+        |call, value| offer!(call, value, Some(&value), Evidence::Fields(<T::Owned>::TYPE), WithDebug Arc);
+    4 5 [T: ?Sized + Copyable + Send + Sync + Debug] (fn(&T))
         |call, value| offer!(call, value, Some(&value), Evidence::None, WithDebug Arc);
-    3 4 [T: ?Sized + Copyable + Send + Sync + PartialEq + RefUnwindSafe] (fn(&T))
-        |call, value| offer!(call, value, None, Evidence::PartialEq, Sendable Box);
-    4 5 [T: ?Sized + Copyable + Send + Sync] (fn(&T)) |call, value| offer!(call, value, None, Evidence::None, Sendable Box);
-    5 6 [T: ?Sized + Copyable + Debug] (fn(&T)) |call, value| offer!(call, value, Some(&value), Evidence::None, Local Box);
-    6 7 [T: ?Sized + Copyable] (fn(&T)) |call, value| offer!(call, value, None, Evidence::None, Local Box);
-    7 8 [Signature, T: ?Sized + Debug] (Signature) |call, value| call.state().keep_text(Some(&value), NotCopied::Impossible);
-    8 [Signature, T: ?Sized] (Signature) |call, _value| call.state().keep_text(None, NotCopied::Impossible);
+    5 6 [T: ?Sized + Copyable + Send + Sync + PartialEq + RefUnwindSafe] (fn(&T))
+        |call, value| offer!(call, value, None, Evidence::Traits, Sendable Box);
+    6 7 [T: ?Sized + Copyable + Send + Sync] (fn(&T)) |call, value| offer!(call, value, None, Evidence::None, Sendable Box);
+    7 8 [T: ?Sized + Copyable + Debug] (fn(&T)) |call, value| offer!(call, value, Some(&value), Evidence::None, Local Box);
+    8 9 [T: ?Sized + Copyable] (fn(&T)) |call, value| offer!(call, value, None, Evidence::None, Local Box);
+    9 10 [Signature, T: ?Sized + Debug] (Signature) |call, value| call.state().keep_text(Some(&value), NotCopied::Impossible);
+    10 [Signature, T: ?Sized] (Signature) |call, _value| call.state().keep_text(None, NotCopied::Impossible);
 }
 
 struct ArgumentType {
@@ -103,8 +113,10 @@ struct ArgumentType {
 /// What suggests that a type is plain data.
 enum Evidence {
     None,
-    PartialEq,
+    /// `PartialEq` or `Deserialize`.
+    Traits,
     Fields(&'static Type),
+    TraitsAndFields(&'static Type),
 }
 
 enum Copier<'a> {
@@ -123,19 +135,23 @@ impl CallState {
         let is_inert = !ty.needs_drop || ty.id == TypeId::of::<String>();
         let is_plain = || match ty.evidence {
             Evidence::None => false,
-            Evidence::PartialEq => !plain_data::is_counted((ty.name)()),
+            Evidence::Traits => !plain_data::is_reference_counted((ty.name)()),
+            Evidence::TraitsAndFields(ty) => !plain_data::has_reference_counted_field(ty),
             Evidence::Fields(ty) => plain_data::has_plain_fields(ty),
         };
         if !is_inert && !budget.copies_all && !is_plain() {
             return self.keep_text(debug, NotCopied::NotPlain);
         }
-        self.kept_bytes += inline_bytes;
+        let mut bytes = inline_bytes;
         if ty.needs_drop && !budget.copies_all {
-            self.kept_bytes += plain_data::owned_bytes(debug).max(if is_inert { 0 } else { MIN_BYTES });
+            bytes += plain_data::owned_bytes(debug).max(if is_inert { 0 } else { MIN_BYTES });
         }
-        if self.kept_bytes > budget.bytes_left {
+        if self.kept_bytes + bytes > budget.bytes_left {
+            // It still counts, or every later call would measure its argument in vain.
+            self.kept_bytes += bytes.min(LARGE_BYTES);
             return self.keep_text(debug, NotCopied::NoRoom);
         }
+        self.kept_bytes += bytes;
         self.add(match copier {
             Copier::WithDebug(copy) if is_inert => KeptForm::Inert(copy()),
             Copier::WithDebug(copy) => KeptForm::Copy(text_of(debug), copy()),

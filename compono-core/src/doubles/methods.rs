@@ -155,10 +155,7 @@ pub mod refusals {
     macro_rules! refusals {
         ($($name:ident: $message:literal, $note:literal;)*) => {$(
             #[diagnostic::on_unimplemented(message = $message, label = "cannot be configured or verified", note = $note)]
-            pub trait $name: Sized {
-                type Never;
-                fn refuse(self) -> Self::Never;
-            }
+            pub trait $name {}
         )*};
     }
 

@@ -6,8 +6,8 @@
 use std::any::Any;
 use std::ops::Deref;
 
+use super::conversions::{IntoStaticMut, IntoStaticRef};
 use super::methods::{Method, ReturnsValue};
-use super::owners::{IntoStaticMut, IntoStaticRef};
 use super::return_value::ReturnValue;
 use super::rule::Rule;
 use super::rule_draft::RuleDraft;

@@ -2,7 +2,7 @@
 //! call on another thread never meets half of it.
 
 use std::any::Any;
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
@@ -13,7 +13,7 @@ use super::handle::{DoubleCore, Handle};
 use super::methods::MethodId;
 use super::return_value::ReturnValue;
 use super::state::{Answer, CallRule};
-use crate::context::{IS_IN_FACTORY, panics};
+use crate::context::IS_IN_FACTORY;
 
 /// A [`Draft`], erased to keep its debug information out of users' modules.
 pub struct RuleDraft(Box<dyn Any>);
@@ -24,6 +24,7 @@ struct Draft {
     /// `None` once it has taken effect.
     rule: RefCell<Option<CallRule>>,
     calls_before: usize,
+    allows_no_call: Cell<bool>,
 }
 
 impl RuleDraft {
@@ -46,7 +47,13 @@ impl RuleDraft {
         };
         let calls_before = own.calls_ever;
         drop(state);
-        RuleDraft(Box::new(Draft { core, method, rule: RefCell::new(Some(rule)), calls_before }))
+        RuleDraft(Box::new(Draft {
+            core,
+            method,
+            rule: RefCell::new(Some(rule)),
+            calls_before,
+            allows_no_call: Cell::new(false),
+        }))
     }
 
     fn draft(&self) -> &Draft {
@@ -66,8 +73,7 @@ impl RuleDraft {
 
     #[track_caller]
     pub(super) fn set_condition(&self, condition: StoredClosure, expected: Option<Vec<String>>) {
-        panics::install_hook();
-        let advice = "takes one `when` or `with`. Join the conditions with `&&` in one `when`.";
+        let advice = "takes one `when` or `with`, before its count. Join the conditions with `&&` in one `when`.";
         if let Some(mut rule) = self.without(|rule| rule.condition.is_some(), advice) {
             (rule.condition, rule.expected) = (Some(condition), expected.map(|texts| texts.join(", ")));
         }
@@ -79,9 +85,17 @@ impl RuleDraft {
         if let Some(mut rule) = self.without(|rule| rule.count.is_some(), advice) {
             rule.count = Some(count);
         }
+        // No call can meet half of this rule, as none may meet it at all.
+        if count.max == 0 {
+            self.draft().allows_no_call.set(true);
+            self.draft().publish();
+        }
     }
 
     pub(super) fn set_answer(&self, answer: Answer) {
+        if self.draft().allows_no_call.get() {
+            return;
+        }
         if let Some(mut rule) = self.without(|_| false, "takes one answer. Start another rule with `on()`.") {
             rule.answer = answer;
         }
@@ -93,7 +107,6 @@ impl RuleDraft {
     }
 
     pub(super) fn set_closure(&self, closure: StoredClosure) {
-        panics::install_hook();
         self.set_answer(Answer::Closure(closure));
     }
 }
@@ -115,8 +128,9 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        let counted_at = self.rule.get_mut().as_ref().filter(|rule| rule.count.is_some()).map(|rule| rule.set_at);
-        match counted_at {
+        // A rule that needs calls fails anyway if it missed them.
+        let limited_at = self.rule.get_mut().as_ref().filter(|rule| rule.is_limit()).map(|rule| rule.set_at);
+        match limited_at {
             _ if std::thread::panicking() => {}
             Some(line) if self.core.state().method(self.method).calls_ever > self.calls_before => {
                 let problem = format!(

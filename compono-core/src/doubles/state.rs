@@ -37,7 +37,7 @@ pub(super) struct MethodState {
     /// Since the last checkpoint.
     pub(super) call_count: usize,
     pub(super) calls_ever: usize,
-    /// How many calls ever matched no rule.
+    /// How many calls ever got the default answer.
     pub(super) default_calls: usize,
     pub(super) history: Vec<Arc<CallRecord>>,
     /// Oldest first.
@@ -86,10 +86,10 @@ impl CallRule {
         if let Some(count) = &self.count { count.max } else { usize::MAX }
     }
 
-    /// Whether it only limits certain calls, as `with(7).never()` does. A later rule for all calls would let it pass
-    /// unseen, so it still counts those.
+    /// Whether it only sets an upper limit, as `with(7).never()` does. A later rule for all calls would let it pass
+    /// unseen, so it still counts those. Such a rule does replace a plain `never()`.
     pub(super) fn is_limit(&self) -> bool {
-        self.condition.is_some() && matches!(self.count, Some(Count { min: 0, max: ..usize::MAX }))
+        matches!(self.count, Some(Count { min: 0, max }) if max < usize::MAX && (max > 0 || self.condition.is_some()))
     }
 }
 

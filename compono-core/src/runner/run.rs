@@ -210,7 +210,11 @@ impl Run {
             body_result => body_result.unwrap_or(BodyResult::Cancelled),
         };
         let skipped = if let BodyResult::Skipped(reason) = &body_result { Some(reason.clone()) } else { None };
-        let doubles = record.test.end();
+        let mut doubles = record.test.end();
+        // If a double's own failure was the expected panic, the calls after it could not be made.
+        if session.test.should_panic.is_some() && !doubles.failures.is_empty() {
+            doubles.unmet_rules.clear();
+        }
         let mut causes = body_result.causes(doubles.failures, session.test.should_panic);
         let deadline = record.row.settings.timeout.and_then(|_| session.watchdog.swap(None));
         let timeout = deadline.filter(|deadline| deadline.expired).map(|deadline| deadline.message);

@@ -131,8 +131,8 @@ impl<'a> MethodArgument<'a> {
         let borrows = text.starts_with("dyn ") || text.contains(['&', '\'']) && fixed.to_string() != text;
         match (is_optional, borrows) {
             (true, _) => quote!(__Optional<#fixed>),
-            (false, true) => quote!(__Plain<#fixed, true>),
-            (false, false) => quote!(__Plain<#fixed>),
+            (false, true) => quote!(__Direct<#fixed, true>),
+            (false, false) => quote!(__Direct<#fixed>),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! What a double does about each generic parameter of a method.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{GenericParam, Lifetime, Signature, TraitBound, Type, TypeParamBound, WherePredicate};
 
 use super::hierarchy::is_marker;
 use super::parse::TraitMethod;
-use crate::syntax::{bounds_on, last_name, mentions, type_arguments, typed_inputs, unwrapped};
+use crate::syntax::{bounds_on, last_name, mentions, type_arguments, typed_inputs, unraw, unwrapped};
 
 pub(super) struct MethodGenerics<'a> {
     method: &'a TraitMethod,
@@ -146,6 +146,8 @@ impl<'a> MethodGenerics<'a> {
             let (declared, argument) = match parameter {
                 GenericParam::Type(syn::TypeParam { ident, .. }) => {
                     let bounds = bounds_of(&self.method.signature, ident).unwrap_or_default();
+                    // With our span, clippy does not mind that its other bounds are in the `where` clause.
+                    let ident = Ident::new_raw(&unraw(ident), Span::call_site().located_at(ident.span()));
                     match bounds
                         .iter()
                         .any(|bound| matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some()))

@@ -141,11 +141,14 @@ impl<'a> DoubledMethod<'a> {
         let DoubledMethod { written, id, number, value, parameters, type_arguments, predicates, .. } = self;
         let (lints, double) = (&written.lints, &self.context.double.ty);
         if let Some(refusal) = self.refusal {
+            let id = quote!(__Id(0, ""));
             let (refusal, generics) = (format_ident!("{}", refusal.name), &written.signature.generics);
             let names = generics.type_params().map(|parameter| &parameter.ident);
             return quote! {
                 #lints
-                pub fn #name<#(#names),*>(self) -> <__M as __refusals::#refusal>::Never where __M: __refusals::#refusal { self.0.refuse() }
+                pub fn #name<#(#names),*>(self) -> __M::Next<fn(&'static ()) -> (__Method<Self, (), 0, false, false>, (), __Phantom<()>)>
+                    where __M: __refusals::#refusal
+                { self.0.method(#id) }
             };
         }
         let kinds = self.arguments.iter().map(|argument| argument.kind(&self.lifetimes));

@@ -3,7 +3,7 @@ use crate::runner::{pasted, runners};
 #[test]
 fn each_failure_of_a_double_fails_its_test_and_shows_the_calls() {
     let call = "Mailer::send(\"ada\")";
-    let failures: [(&str, &[&str]); 17] = [
+    let failures: [(&str, &[&str]); 18] = [
         ("wrong_count", &["at failing/src/doubles.rs", "Mailer::send: expected exactly 2 calls, but got 1", call]),
         ("strict", &[call, "on `signup.mailer`", "strict at failing/src/doubles.rs", "Calls made", call]),
         ("unjoined_task", &["panic was caught", call, "Calls made", call]),
@@ -13,6 +13,7 @@ fn each_failure_of_a_double_fails_its_test_and_shows_the_calls() {
         ("another_panic_than_the_doubles", &["FAILED doubles::another_panic_than_the_doubles", call]),
         ("caught_by_a_plain_test", &[call, "strict"]),
         ("too_few_in_a_plain_test", &["The rule Mailer::send at failing/src/doubles.rs", "but got 0"]),
+        ("too_few_before_a_caught_panic", &["exactly 2 calls, but got 1"]),
         ("too_few_and_leaked", &["FAILED doubles::too_few_and_leaked", "but got 0"]),
         ("too_few", &["with(\"ada\") at failing/src/doubles.rs", "No calls were made to `mailer`", "Replay: "]),
         ("made_by_the_row_source", &["FAILED doubles::made_by_the_row_source: row 0", call]),

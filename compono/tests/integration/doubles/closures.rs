@@ -33,7 +33,8 @@ fn a_closure_that_cannot_answer_again_says_so() {
     let twice = || {
         let orders = OrdersDouble::new();
         orders.on().find().answers_once(|_| None);
-        (orders.find(1), orders.find(2));
+        orders.find(1);
+        orders.find(2);
     };
     assert_says(failure_of(twice), &["Orders::find(2)", "used up its `answers_once`"]);
     let from_inside = || {

@@ -57,7 +57,8 @@ fn a_call_too_many_fails_at_once_though_an_older_rule_matches() {
         let orders = OrdersDouble::new();
         orders.on().find().returns(None);
         orders.on().find().with(3).once();
-        (orders.find(3), orders.find(3));
+        orders.find(3);
+        orders.find(3);
         unreachable!();
     });
     assert_says(report, &["Orders::find(3) on the OrdersDouble", "with(3) at", file!(), "exactly 1 call, but got 2"]);
@@ -79,23 +80,59 @@ fn a_used_up_rule_leaves_calls_to_an_older_one_that_expects_them() {
 
 #[test]
 fn a_limit_is_not_hidden_by_a_later_rule_for_all_calls() {
-    let report = failure_of(|| {
-        let orders = OrdersDouble::new();
-        orders.on().find().with(7).never();
-        orders.on().find().returns(None);
-        (orders.find(1), orders.find(7));
-    });
-    assert_says(report, &["Orders::find(7)", "exactly 0 calls"]);
+    let rules: [fn(&OrdersDouble); 4] = [
+        |orders| (orders.on().find().with(7).never().returns(None), orders.on().find().returns(None)).1,
+        |orders| _ = (orders.on().find().with(7).never(), orders.on().find().at_least(1)),
+        |orders| {
+            orders.on().find().with(7).never();
+            orders.on().find().when(|id| *id > 0).at_most(9);
+            orders.on().find().returns(None);
+        },
+        |orders| {
+            orders.on().find().at_most(1);
+            orders.on().find().returns(None);
+        },
+    ];
+    for set_rules in rules {
+        let result = Test::new(module_path!(), "limits").run(move |run| {
+            let orders: OrdersDouble = run.parameter("orders");
+            run.ready();
+            set_rules(&orders);
+            orders.find(1);
+            orders.find(7);
+        });
+        assert_says(result.unwrap_err(), &["Orders::find(7) on `orders` failed: the rule"]);
+    }
 }
 
 #[test]
 fn a_rule_in_a_variable_cannot_miss_calls_in_silence() {
-    let report = failure_of(|| {
+    let never = || {
         let orders = OrdersDouble::new();
         let _rule = orders.on().find().never();
         orders.find(1);
-    });
-    assert_says(report, &["missed calls", "Do not keep it in a variable"]);
+    };
+    assert_says(failure_of(never), &["exactly 0 calls, but got 1"]);
+    let at_most = || {
+        let orders = OrdersDouble::new();
+        let _rule = orders.on().find().at_most(1);
+        orders.find(1);
+    };
+    assert_says(failure_of(at_most), &["missed calls", "Do not keep it in a variable"]);
+}
+
+#[test]
+fn an_expected_panic_excuses_unmet_counts_only_if_it_is_a_doubles_failure() {
+    let run = |end: fn(&OrdersDouble)| {
+        Test::new(module_path!(), "panics").strict().should_panic("").run(move |run| {
+            let orders: OrdersDouble = run.parameter("orders");
+            run.ready();
+            orders.on().find().with(3).once();
+            end(&orders);
+        })
+    };
+    assert!(run(|orders| _ = orders.find(4)).is_ok());
+    assert_says(run(|_| panic!("its own")).unwrap_err(), &["but got 0"]);
 }
 
 #[test]
@@ -108,6 +145,7 @@ fn a_step_cannot_be_given_twice() {
 fn a_condition_that_missed_every_call_fails_the_test() {
     let report = failure_of(|| {
         let orders = OrdersDouble::new();
+        orders.on().find().once();
         orders.on().find().with(3).returns(None);
         orders.find(4);
     });
@@ -170,7 +208,10 @@ fn a_checkpoint_fails_on_a_count_that_is_not_met_yet() {
 
 #[compose]
 fn order_is_checked_across_methods_and_doubles(orders: OrdersDouble, files: FilesDouble) {
-    (orders.find(1), files.close(), orders.find(2), orders.find(3));
+    orders.find(1);
+    files.close();
+    orders.find(2);
+    orders.find(3);
     let last = 3;
     in_order!(orders.verify().find(), files.verify().close(), orders.verify().find().when(|id| *id == last));
 }
@@ -180,7 +221,8 @@ fn a_wrong_order_shows_the_calls_as_they_were_made() {
     let report = report_of(|run| {
         let (orders, files): (OrdersDouble, FilesDouble) = (run.parameter("orders"), run.parameter("files"));
         run.ready();
-        (files.close(), orders.find(1));
+        files.close();
+        orders.find(1);
         in_order!(orders.verify().find().with(1), files.verify().close());
     });
     assert_says(

@@ -17,7 +17,7 @@ struct Note {
     lines: Vec<String>,
 }
 
-#[derive(Compose, Clone, Debug)]
+#[derive(Compose, Clone, Debug, PartialEq)]
 struct Pinned(Option<Arc<u8>>);
 
 /// Counts its live copies.
@@ -99,7 +99,14 @@ fn the_history_is_bounded_in_bytes_at_any_depth() {
         (0..40).for_each(|_| worker.bytes(&bytes));
         worker.verify().bytes().with([1]).never();
     });
-    assert_says(report, &["only the double's first calls were kept", "keep_calls(n)"]);
+    assert_says(report, &["had no room", "keep_calls(n)"]);
+}
+
+#[compose]
+fn one_huge_argument_leaves_room_for_other_calls(worker: WorkerDouble, note: Note) {
+    worker.bytes(&vec![0; 40 << 20]);
+    worker.note(&note);
+    assert_eq!(worker.verify().note().args()[0].lines, note.lines);
 }
 
 #[test]
@@ -145,7 +152,8 @@ fn a_mutable_return_keeps_what_is_written(mut state: StateDouble, mut object: Bo
 #[test]
 fn two_clones_never_lend_one_value_at_once() {
     let report = failure_of(|| {
-        let (mut first, mut second) = (|state: StateDouble| (state.clone(), state))(StateDouble::new());
+        let mut first = StateDouble::new();
+        let mut second = first.clone();
         first.on().items().returns(vec![1]);
         std::mem::swap(first.items(), second.items());
     });

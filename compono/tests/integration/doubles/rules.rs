@@ -137,7 +137,7 @@ fn calls_past_those_kept_are_counted_but_never_guessed_at() {
         orders.keep_calls(100).verify().find().times(50);
         orders.verify().find().when(|id| *id == 20).never();
     });
-    assert_says(report, &["first calls were kept", "keep_calls"]);
+    assert_says(report, &["had no room", "keep_calls"]);
 }
 
 #[test]

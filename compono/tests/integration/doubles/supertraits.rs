@@ -171,6 +171,7 @@ fn inherited_associated_types_are_parameters_unless_a_bound_fixes_them(
     assert_eq!(object.light(1), Err("blown".to_owned()));
 
     let mut dimmer = DimmerDouble::<bool, u8, i8>::new();
+    dimmer.on().tag().returns(false);
     dimmer.on().light().answers(|level| Err(level as i8));
     assert_eq!((dimmer.light(2), dimmer.tag(), dimmer.convert::<u8>()), (Err(2), false, None));
     assert_eq!(ReliableDouble::new().light(1), Ok(()));

@@ -59,7 +59,8 @@ is_wired! {
 
 #[compose]
 fn a_double_of_the_supertrait_comes_first(repo: RepoDouble, service: Service, reader: ReaderDouble) {
-    (service.reader.read(), repo.begin().read());
+    service.reader.read();
+    repo.begin().read();
     reader.verify().read().times(2);
     repo.verify().read().never();
 }

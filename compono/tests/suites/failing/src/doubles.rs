@@ -111,6 +111,13 @@ fn too_few_in_a_plain_test() {
 }
 
 #[test]
+fn too_few_before_a_caught_panic() {
+    let mailer = MailerDouble::new();
+    mailer.on().send().times(2).panics("on purpose");
+    let _ = std::panic::catch_unwind(move || mailer.send("ada"));
+}
+
+#[test]
 fn too_few_and_leaked() {
     Box::leak(Box::new(MailerDouble::new())).on().send().once();
 }

@@ -23,7 +23,7 @@ fn rules(orders: OrdersDouble) {
     orders.on().find().with("3"); //~ `"3"` cannot compare
     orders.on().accept().with(Socket); //~ `Socket` when(|..| ..)
     orders.verify().tagged().with(["a"]).once(); //~ `["a"]` borrow nothing inside
-    orders.verify().accept().args(); //~ `args` calls()
+    orders.verify().accept().args(); //~ `args` Socket: Clone
     orders.verify().wide().when(|| true).once(); //~ `||` 1 to 12 arguments
     checkpoint(&1); //~ `&1` is not a double
 }
@@ -31,7 +31,7 @@ fn rules(orders: OrdersDouble) {
 fn refusals(orders: OrdersDouble) {
     orders.on().skipped(); //~ `skipped` listed in
     orders.on().open(); //~ `open` takes no `self`
-    orders.on().parse::<u8>().returns(1); //~ `parse` add `'static`
+    orders.on().parse::<u8>().once(); //~ `parse` add `'static`
     orders.verify().cell().once(); //~ `cell` borrows in a way
     orders.on().shown(); //~ `shown` methods that its default body calls
 }
