@@ -166,6 +166,8 @@ pub mod refusals {
             "add `'static` to that type parameter's bounds, and write `on().method::<Type>()`; or write a fake by hand";
         InvariantReturn: "this method's return type borrows in a way that a stored value cannot",
             "give it a default body, or write a fake by hand";
+        BoundOnSelf: "this method's types may come from its `where Self: Trait`, which the double need not meet",
+            "configure the methods that its default body calls";
         OpaqueDefault: "this method has a default body and returns `impl Trait`, so a rule's value would be a second type",
             "configure the methods that its default body calls";
     }

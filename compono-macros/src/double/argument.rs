@@ -83,7 +83,7 @@ impl<'a> MethodArgument<'a> {
                 view(quote!(&#target), reference.clone(), target, reference, KeptAs::Referent)
             }
             Some(Conversion::Boxed(bound, markers)) => {
-                let bound = substitution.apply(bound, false);
+                let bound = substitution.apply(&bound, false);
                 let boxed = quote!(__Box<dyn #bound #markers>);
                 view(boxed, quote!(__Box::new(#name)), quote!(__Generic), quote!(&__Generic), KeptAs::Text)
             }

@@ -2,16 +2,18 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{Lifetime, PatType, ReceiverKind, Token, Type};
+use syn::{Lifetime, PatType, ReceiverKind, Signature, Token, Type};
 
 use super::argument::MethodArgument;
 use super::closures::ClosureTypes;
 use super::defaults;
-use super::method::DoubledMethod;
+use super::hierarchy::is_marker;
+use super::method::{DoubledMethod, TraitContext};
 use super::output::{ReturnWrapper, has_neutral_value, ok_type};
+use super::rewrite::capturing;
 use crate::describe::{describe_container, element_types, is_primitive};
 use crate::hygiene::local;
-use crate::syntax::{mentions, name_and_arguments, return_type, signature_with, unwrapped};
+use crate::syntax::{bounds_on, mentions, name_and_arguments, return_type, trait_bounds, unwrapped};
 
 impl DoubledMethod<'_> {
     /// The method for the double's `impl`, or `None` if the trait's default is not overridden.
@@ -33,13 +35,33 @@ impl DoubledMethod<'_> {
                 }
             }
         };
-        let mut inputs = signature.receiver().map(|receiver| quote!(#receiver,)).unwrap_or_default();
+        let (lints, head) = (&self.written.lints, self.head());
+        Some(quote!(#lints #head { #body }))
+    }
+
+    /// The method's signature, as an `impl` must write it.
+    fn head(&self) -> TokenStream {
+        let (signature, TraitContext { implemented, double, .. }) = (&self.written.signature, self.context);
+        let Signature { constness, asyncness, safety, abi, fn_token, ident, generics, output, .. } = signature;
+        let (mut inputs, mut predicates) = (TokenStream::new(), TokenStream::new());
+        if let Some(receiver) = signature.receiver() {
+            // Only a copied default body needs `mut self`.
+            let is_needless = receiver.mutability.is_some() && implemented.doubled.options.remote.is_none();
+            inputs.extend(quote!(#receiver,).into_iter().skip(usize::from(is_needless)));
+        }
         for MethodArgument { written: PatType { ty, .. }, name, .. } in &self.arguments {
             inputs.extend(quote!(#name: #ty,));
         }
-        let head = signature_with(signature, &signature.ident, &inputs, &signature.output);
-        let (lints, head) = (&self.written.lints, self.context.implemented.substitution.apply(&head, true));
-        Some(quote!(#lints #head { #body }))
+        for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+            // The compiler rejects a bound that the double plainly lacks, unless it is higher-ranked.
+            let may_be_unmet = bounds_on(predicate, "Self")
+                .is_some_and(|bounds| trait_bounds(bounds).iter().any(|bound| !is_marker(&bound.path)));
+            let binder = (may_be_unmet && !mentions(quote!(#predicate), "for")).then(|| quote!(for<'__any>));
+            predicates.extend(quote!(#binder #predicate,));
+        }
+        let head =
+            quote!(#constness #asyncness #safety #abi #fn_token #ident #generics(#inputs) #output where #predicates);
+        capturing(implemented.substitution.apply(&head, true), &double.parameter_names)
     }
 
     /// Turns code that gives the stored type into the method's body.

@@ -1,12 +1,12 @@
 //! What a double does about each generic parameter of a method.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{GenericParam, Lifetime, Signature, TraitBound, Type, TypeParamBound, WherePredicate};
+use syn::{GenericParam, Lifetime, Signature, Type, TypeParamBound, WherePredicate};
 
 use super::hierarchy::is_marker;
 use super::parse::TraitMethod;
-use crate::syntax::{bounds_on, last_name, mentions, type_arguments, typed_inputs, unraw, unwrapped};
+use crate::syntax::{bounds_on, last_name, mentions, type_arguments, typed_inputs, unwrapped};
 
 pub(super) struct MethodGenerics<'a> {
     method: &'a TraitMethod,
@@ -21,7 +21,7 @@ pub(super) enum Conversion<'a> {
     AsRef(&'a Type),
     Into(&'a Type),
     /// A closure, with its bound and whichever of `Send`, `Sync` and `'static` it has.
-    Boxed(&'a TraitBound, TokenStream),
+    Boxed(TokenStream, TokenStream),
 }
 
 fn name_of(parameter: &GenericParam) -> Option<&Ident> {
@@ -40,6 +40,14 @@ fn bounds_of<'a>(signature: &'a Signature, name: &Ident) -> Option<Vec<&'a TypeP
         bounds.extend(bounds_on(predicate, &name.to_string()).into_iter().flatten());
     }
     Some(bounds)
+}
+
+/// The `for<..>` of a predicate such as `for<'a> F: Fn(&'a str)`.
+fn binder_of<'a>(signature: &'a Signature, name: &Ident) -> Option<&'a syn::BoundLifetimes> {
+    signature.generics.where_clause.as_ref()?.predicates.iter().find_map(|predicate| match predicate {
+        WherePredicate::Type(typed) if bounds_on(predicate, &name.to_string()).is_some() => typed.lifetimes.as_ref(),
+        _ => None,
+    })
 }
 
 fn is_static(bound: &TypeParamBound) -> bool {
@@ -131,10 +139,13 @@ impl<'a> MethodGenerics<'a> {
                 && !is_named_in(&self.method.signature.output)
                 && name.as_ref().is_none_or(|name| is_used_once(&self.method.signature, name))
         });
+        let binder = plain_name(ty).and_then(|name| binder_of(&self.method.signature, name));
         traits.iter().find_map(|bound| match (last_name(&bound.path).as_str(), type_arguments(&bound.path).first()) {
-            ("AsRef", Some(target)) => Some(Conversion::AsRef(target)),
-            ("Into", Some(target)) if !is_borrowed && may_replace => Some(Conversion::Into(target)),
-            ("Fn" | "FnMut" | "FnOnce", _) if !is_borrowed => Some(Conversion::Boxed(bound, markers.clone())),
+            ("AsRef", Some(target)) if binder.is_none() => Some(Conversion::AsRef(target)),
+            ("Into", Some(target)) if !is_borrowed && may_replace && binder.is_none() => Some(Conversion::Into(target)),
+            ("Fn" | "FnMut" | "FnOnce", _) if !is_borrowed => {
+                Some(Conversion::Boxed(quote!(#binder #bound), markers.clone()))
+            }
             _ => None,
         })
     }
@@ -144,18 +155,10 @@ impl<'a> MethodGenerics<'a> {
         let (mut parameters, mut arguments) = (TokenStream::new(), TokenStream::new());
         for parameter in &self.per_type {
             let (declared, argument) = match parameter {
-                GenericParam::Type(syn::TypeParam { ident, .. }) => {
-                    let bounds = bounds_of(&self.method.signature, ident).unwrap_or_default();
-                    // With our span, clippy does not mind that its other bounds are in the `where` clause.
-                    let ident = Ident::new_raw(&unraw(ident), Span::call_site().located_at(ident.span()));
-                    match bounds
-                        .iter()
-                        .any(|bound| matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some()))
-                    {
-                        true => (quote!(#ident: 'static + ?::core::marker::Sized), quote!(&'static #ident)),
-                        false => (quote!(#ident: 'static), quote!(#ident)),
-                    }
+                GenericParam::Type(syn::TypeParam { ident, .. }) if self.is_unsized(ident) => {
+                    (quote!(#ident), quote!(&'static #ident))
                 }
+                GenericParam::Type(syn::TypeParam { ident, .. }) => (quote!(#ident), quote!(#ident)),
                 GenericParam::Const(syn::ConstParam { ident, ty, .. }) => {
                     (quote!(const #ident: #ty), quote!([(); #ident]))
                 }
@@ -167,9 +170,20 @@ impl<'a> MethodGenerics<'a> {
         (parameters, arguments)
     }
 
+    fn is_unsized(&self, name: &Ident) -> bool {
+        let bounds = bounds_of(&self.method.signature, name).unwrap_or_default();
+        bounds.iter().any(|bound| matches!(bound, TypeParamBound::Trait(bound) if bound.maybe.is_some()))
+    }
+
     /// The method's bounds that its types may depend on: all that name only what a rule knows.
     pub(super) fn predicates(&self, lifetimes: &[&Lifetime]) -> TokenStream {
         let (generics, mut predicates) = (&self.method.signature.generics, TokenStream::new());
+        for parameter in &self.per_type {
+            if let GenericParam::Type(syn::TypeParam { ident, .. }) = parameter {
+                let maybe_sized = self.is_unsized(ident).then(|| quote!(+ ?::core::marker::Sized));
+                predicates.extend(quote!(#ident: 'static #maybe_sized,));
+            }
+        }
         let mut add = |bounded: &dyn ToTokens, bounds: &crate::syntax::Bounds| {
             for bound in crate::syntax::trait_bounds(bounds).into_iter().filter(|bound| bound.maybe.is_none()) {
                 let predicate = quote!(#bounded: #bound,);

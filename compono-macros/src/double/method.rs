@@ -6,12 +6,12 @@ use syn::{GenericParam, Lifetime, Type};
 
 use super::argument::MethodArgument;
 use super::generics::MethodGenerics;
-use super::hierarchy::Implemented;
+use super::hierarchy::{Implemented, is_marker};
 use super::output::{MethodOutput, ReturnWrapper, is_invariant};
 use super::parameters::DoubleType;
 use super::parse::TraitMethod;
 use super::rewrite::{lifetimes_of, made_static};
-use crate::syntax::{typed_inputs, unraw};
+use crate::syntax::{last_name, typed_inputs, unraw, where_bounds};
 
 /// What all methods of one trait have in common.
 pub(super) struct TraitContext<'a> {
@@ -98,6 +98,8 @@ impl<'a> DoubledMethod<'a> {
             refuse("GenericReturn", "its return type is generic, and not `'static`")
         } else if borrows && syn::parse2(output.value.clone()).is_ok_and(|ty| is_invariant(&ty)) {
             refuse("InvariantReturn", "its return type borrows in a way that a stored value cannot")
+        } else if written.body.is_some() && may_name_a_type_of_its_self_bound(signature) {
+            refuse("BoundOnSelf", "")
         } else if written.body.is_some() && output.is_opaque {
             refuse("OpaqueDefault", "")
         } else {
@@ -163,4 +165,11 @@ impl<'a> DoubledMethod<'a> {
             { self.0.method(#id) }
         }
     }
+}
+
+/// Whether a `Self::Name` in the signature may come from its `where Self: Trait`, which the double need not meet.
+fn may_name_a_type_of_its_self_bound(signature: &syn::Signature) -> bool {
+    let is_always_met = |path| is_marker(path) || ["Clone", "Debug", "Default"].contains(&&*last_name(path));
+    !where_bounds(&signature.generics, "Self").iter().all(|bound| is_always_met(&bound.path))
+        && quote!(#signature).to_string().replace(' ', "").contains("Self::")
 }

@@ -106,12 +106,7 @@ fn is_dyn_compatible(doubled: &DoubledTrait) -> bool {
         where_bounds(&signature.generics, "Self").iter().any(|bound| is_sized_bound(&bound.path))
             || dispatches(signature)
     };
-    let allows_dyn = |path: &Path| {
-        let arguments = type_arguments(path);
-        !requires_sized(path)
-            && !mentions(quote!(#(#arguments)*), "Self")
-            && !mentions_bare_self(&quote!(#path).to_string())
-    };
+    let allows_dyn = |path: &Path| !requires_sized(path) && !mentions(quote!(#path), "Self");
     !doubled.options.no_dyn
         && doubled.constants.is_empty()
         && doubled.types.iter().all(|associated| associated.generics.params.is_empty())

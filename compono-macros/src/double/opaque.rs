@@ -41,12 +41,16 @@ fn replace_in(ty: &mut Type) {
 
 fn type_for_bounds(bounds: &Bounds) -> TokenStream {
     if let Some(item) = binding(bounds, &ITERATORS, "Item") {
+        let item = concrete_type(item).unwrap_or_else(|| item.to_token_stream());
         return quote!(__std::vec::IntoIter<#item>);
     }
     if let Some(target) = binding(bounds, &["Deref", "DerefMut"], "Target") {
         return quote!(__Box<#target>);
     }
     let traits = trait_bounds(bounds);
+    if traits.iter().any(|bound| last_name(&bound.path) == "Seek") {
+        return quote!(__std::io::Cursor<__std::vec::Vec<::core::primitive::u8>>);
+    }
     let boxed = quote!(__Box<dyn #(#traits)+*>);
     for bound in traits {
         let (path, arguments) = (&bound.path, type_arguments(&bound.path));
@@ -55,6 +59,7 @@ fn type_for_bounds(bounds: &Bounds) -> TokenStream {
             "Future" | "Stream" | "AsyncRead" | "AsyncWrite" | "AsyncBufRead" => quote!(::core::pin::Pin<#boxed>),
             "Fn" | "FnMut" | "FnOnce" | "Read" | "Write" | "BufRead" => boxed,
             "AsRef" | "Borrow" => quote!(__Box<#(#arguments)*>),
+            "Copy" => quote!(::core::primitive::u8),
             "Into" => quote!(#(#arguments)*),
             "Error" => quote!(__std::io::Error),
             // The trait's double. If it has none, the compiler's error says to add one.

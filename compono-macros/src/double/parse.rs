@@ -160,7 +160,11 @@ impl DoubledTrait {
 
     pub(super) fn validate(&self, errors: &mut CompileErrors) {
         for syn::TraitItemType { ident, generics, bounds, .. } in &self.types {
-            if generics.type_params().any(|parameter| mentions(quote!(#bounds), &parameter.ident.to_string())) {
+            let is_named = |name: &Ident| mentions(quote!(#bounds), &name.to_string());
+            let fixes_a_type = quote!(#bounds).to_string().contains('=');
+            if generics.type_params().any(|parameter| is_named(&parameter.ident))
+                || fixes_a_type && generics.lifetimes().any(|parameter| is_named(&parameter.lifetime.ident))
+            {
                 let problem =
                     "a double has one type for a generic associated type, so its bounds cannot name its parameters";
                 errors.add(ident, format!("{problem}; write a fake by hand"));

@@ -93,6 +93,24 @@ impl TypeSubstitution {
     }
 }
 
+/// `signature` with the double's parameters in place of the `Self` in a `use<..>`, which only a trait may write.
+pub(super) fn capturing(signature: TokenStream, parameters: &[String]) -> TokenStream {
+    if !signature.to_string().contains("use") {
+        return signature;
+    }
+    replace(signature, &mut |_, rest| {
+        let [first, list @ ..] = rest else { return None };
+        let len = generic_arguments_len(list);
+        let inside = list.get(1..len.checked_sub(1)?).filter(|_| is_word(first, "use"))?;
+        let kept = inside.split(|token| is_punct(token, ',')).filter(|item| {
+            item.first().is_some_and(|name| !is_word(name, "Self") && !parameters.iter().any(|own| is_word(name, own)))
+        });
+        let (kept, own) =
+            (kept.map(|item| quote!(#(#item)*)), parameters.iter().map(|name| quote::format_ident!("{name}")));
+        Some((1 + len, quote!(#first<#(#kept,)* #(#own),*>)))
+    })
+}
+
 /// How many of these tokens are a leading `<..>`.
 fn generic_arguments_len(tokens: &[TokenTree]) -> usize {
     let mut depth = 0;

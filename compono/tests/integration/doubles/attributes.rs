@@ -114,3 +114,43 @@ fn a_return_that_borrows_may_be_deserializable(source: SourceDouble) {
     source.on().view().returns(View { text: "a" });
     assert_eq!(source.view().text, "a");
 }
+
+#[allow(dead_code)]
+trait Seeded {
+    type Error;
+}
+
+#[double]
+#[allow(dead_code)]
+trait Unusual: Sized {
+    fn apply<F>(&self, change: F) -> String
+    where
+        for<'a> F: Fn(&'a str) -> &'a str;
+    fn touch(&mut self);
+    fn touched(mut self) -> Self {
+        self.touch();
+        self
+    }
+    fn copied(&self) -> u8
+    where
+        Self: Copy;
+    fn forked(&self) -> Option<Self::Error>
+    where
+        Self: Seeded,
+    {
+        None
+    }
+    fn detached(&self) -> impl Iterator<Item = u8> + use<Self>;
+    fn nested(&self) -> Option<impl Iterator<Item = impl std::fmt::Display>>;
+    fn file(&self) -> impl std::io::Read + std::io::Seek;
+    fn token(&self) -> impl Copy;
+}
+
+#[compose]
+fn unusual_bounds_cost_at_most_their_method(unusual: UnusualDouble) {
+    unusual.on().apply().answers(|change| change(" a ").to_owned());
+    unusual.on().detached().returns(vec![1]);
+    unusual.on().touch().once();
+    assert_eq!((unusual.apply(str::trim), unusual.detached().count()), ("a".to_owned(), 1));
+    assert!(unusual.touched().nested().is_none());
+}

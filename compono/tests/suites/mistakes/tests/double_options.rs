@@ -10,6 +10,7 @@ trait Unknown {}
 trait Items {
     const LIMIT: u8; //~ `LIMIT` #[double(const LIMIT = ..)]
     type Item<T>: From<T>; //~ `Item` generic associated type
+    type Items<'a>: Iterator<Item = &'a u8>; //~ `Items` generic associated type
 }
 
 macro_rules! method {

@@ -14,6 +14,9 @@ trait Orders {
     fn shown(&self) -> impl std::fmt::Display {
         1
     }
+    fn item(&self) -> Option<Self::Item> where Self: Iterator {
+        None
+    }
     fn wide(&self, a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8, i: u8, j: u8, k: u8, l: u8, m: u8);
 }
 
@@ -33,6 +36,7 @@ fn refusals(orders: OrdersDouble) {
     orders.on().open(); //~ `open` takes no `self`
     orders.on().parse::<u8>().once(); //~ `parse` add `'static`
     orders.verify().cell().once(); //~ `cell` borrows in a way
+    orders.on().item(); //~ `item` the double need not meet
     orders.on().shown(); //~ `shown` methods that its default body calls
 }
 
