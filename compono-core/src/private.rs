@@ -1,40 +1,71 @@
-//! What expansions import with a glob. Not a public API.
-
-pub use std as __std;
+//! What expansions may name. Not a public API.
+//!
+//! Each macro imports one of these modules with a glob. They are apart because every name in a glob slows users' builds.
 
 #[cfg(feature = "tokio")]
 pub use tokio::sync::{Mutex as __TokioMutex, RwLock as __TokioRwLock};
 
 pub use crate::compose::Node as __Node;
-pub use crate::compose::construct::{
-    CallOnce as _, CannotFail as _, ConstructorCall as __Call, ViaBoxError as _, ViaDebug as _, ViaDisplay as _,
-    ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
-};
-pub use crate::compose::infer_arguments::{Constructor as __Constructor, infer as __infer};
-pub use crate::compose::sharing::fields::shared_field as __shared_field;
-pub use crate::config::profile::profile as __profile;
-pub use crate::describe::probe::{ProbeFallback as _, ServedType as __Served, clone_as as __clone_as};
-pub use crate::describe::types::{field as __field, variant as __variant, variant_field as __variant_field};
-pub use crate::describe::{
-    Described as __Described, Probe as __Probe, Shape as __Shape, ShapeKind as __Kind, Type as __Type,
-};
+pub use crate::describe::probe::clone_as as __clone_as;
 pub use crate::doubles::keepers::Keeper as __Keeper;
 pub use crate::doubles::order::check_order as __check_order;
 pub use crate::doubles::remote::served as __served;
-pub use crate::runner::doubles::NotADouble as _;
-pub use crate::runner::entry::{
-    run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_plain as __run_plain,
-    run_test as __run_test,
-};
-pub use crate::runner::fixtures::fallback::NotSendable as _;
-pub use crate::runner::rows::source::{CaseArgument as __Argument, PassThrough as _, SourceAdapter as __Stage};
-pub use crate::runner::{Run as __Run, Table as __Table, Test as __Test};
-pub use crate::values::constraints::FromLiteral as __FromLiteral;
-pub use crate::values::strings::Owned as __Owned;
-pub use crate::{BoxError as __BoxError, Case as __Case, Composer as __Composer, Generate as __Generate};
 
-/// What only the expansions of `#[double]` import, beside the above.
+/// For the description of a type. The others include it.
+pub mod __types {
+    pub use crate::describe::probe::ProbeFallback as _;
+    pub use crate::describe::{Described as __Described, Probe as __Probe};
+    pub use crate::values::strings::Owned as __Owned;
+}
+
+/// For `construct!`.
+pub mod __constructors {
+    pub use super::__types::*;
+    pub use crate::Composer as __Composer;
+    pub use crate::compose::construct::{
+        CallOnce as _, CannotFail as _, ConstructorCall as __Call, ViaBoxError as _, ViaDebug as _, ViaDisplay as _,
+        ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
+    };
+    pub use crate::compose::infer_arguments::{Constructor as __Constructor, infer as __infer};
+}
+
+/// For `#[derive(Compose)]`.
+pub mod __derives {
+    pub use super::__Node;
+    pub use super::__types::*;
+    pub use crate::compose::construct::factory as __factory;
+    pub use crate::compose::sharing::fields::shared_field as __shared_field;
+    pub use crate::describe::types::{field as __field, variant as __variant, variant_field as __variant_field};
+    pub use crate::describe::{Shape as __Shape, ShapeKind as __Kind};
+    pub use crate::values::constraints::FromLiteral as __FromLiteral;
+    pub use crate::{Composer as __Composer, Generate as __Generate};
+}
+
+/// For a `#[compose]` whose parameters are only composed.
+pub mod __plain_tests {
+    pub use super::__types::*;
+    pub use crate::runner::Run as __Run;
+    pub use crate::runner::entry::run_plain as __run_plain;
+}
+
+/// For any other `#[compose]`.
+pub mod __tests {
+    pub use super::__plain_tests::*;
+    pub use crate::config::profile::profile as __profile;
+    pub use crate::runner::doubles::NotADouble as _;
+    pub use crate::runner::entry::{
+        run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_test as __run_test,
+    };
+    pub use crate::runner::fixtures::fallback::NotSendable as _;
+    pub use crate::runner::rows::source::{CaseArgument as __Argument, PassThrough as _, SourceAdapter as __Stage};
+    pub use crate::runner::{Table as __Table, Test as __Test};
+    pub use crate::values::constraints::FromLiteral as __FromLiteral;
+    pub use crate::{BoxError as __BoxError, Case as __Case};
+}
+
+/// For `#[double]`.
 pub mod __doubles {
+    pub use std as __std;
     pub use std::boxed::Box as __Box;
     pub use std::future::Future as __Future;
     pub use std::marker::{PhantomData as __Phantom, Send as __Send, Sync as __Sync};
@@ -43,7 +74,11 @@ pub mod __doubles {
     pub use std::primitive::{bool as __bool, u64 as __u64, usize as __usize};
     pub use std::result::Result::{Err as __Err, Ok as __Ok};
 
-    pub use super::*;
+    pub use super::__Keeper;
+    pub use super::__types::*;
+    pub use crate::Generate as __Generate;
+    pub use crate::describe::probe::ServedType as __Served;
+    pub use crate::describe::{Shape as __Shape, Type as __Type};
     pub use crate::doubles::arguments::{
         Direct as __Direct, GenericArgument as __Generic, Optional as __Optional, convertible as __convertible,
     };

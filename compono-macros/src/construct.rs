@@ -14,7 +14,7 @@ use crate::syntax::{first_span, pattern_name, ungrouped, unraw};
 const PADDED_ARGUMENTS: usize = 12;
 
 pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
-    let (prelude, factory) = (CratePath::parse_leading(input)?.prelude(), factory(&input.parse()?)?);
+    let (prelude, factory) = (CratePath::parse_leading(input)?.prelude("__constructors"), factory(&input.parse()?)?);
     input.parse::<Option<syn::Token![,]>>()?;
     Ok(quote!({ #prelude #factory }))
 }

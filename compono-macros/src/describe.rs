@@ -10,7 +10,7 @@ use crate::syntax::{first_span, is_dyn, name_and_arguments, unwrapped};
 
 /// `__describe!($crate, Type)`.
 pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
-    let (prelude, description) = (CratePath::parse_leading(input)?.prelude(), describe(&input.parse()?));
+    let (prelude, description) = (CratePath::parse_leading(input)?.prelude("__types"), describe(&input.parse()?));
     Ok(quote!({ #prelude #description }))
 }
 

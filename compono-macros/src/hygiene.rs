@@ -21,10 +21,10 @@ impl CratePath {
         Ok(CratePath(path.into()))
     }
 
-    /// A `use` of the runtime's support items, whose names all start with `__`. Short names expand faster than paths.
-    pub(crate) fn prelude(&self) -> TokenStream {
-        let path = &self.0;
-        quote!(use #path::__private::*;)
+    /// A `use` of one module of the runtime's support items, whose names all start with `__`. Short names expand faster than paths.
+    pub(crate) fn prelude(&self, module: &str) -> TokenStream {
+        let (path, module) = (&self.0, Ident::new(module, Span::call_site()));
+        quote!(use #path::__private::#module::*;)
     }
 }
 

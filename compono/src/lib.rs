@@ -27,7 +27,7 @@ mod macros;
 #[cfg(all(doctest, feature = "fake", feature = "serde"))]
 mod manual;
 
-/// What expansions import with a glob. Not a public API.
+/// What expansions may name. Not a public API.
 #[doc(hidden)]
 pub mod __private {
     pub use compono_core::__private::*;

@@ -112,10 +112,10 @@ macro_rules! in_order {
 #[macro_export]
 macro_rules! __know_argument {
     ($run:ident, $ty:ty) => {
-        $crate::__know_argument!(@each $run, $ty, [$ty], __std::vec::Vec<$ty>, __std::option::Option<$ty>);
+        $crate::__know_argument!(@each $run, $ty, [$ty], ::std::vec::Vec<$ty>, ::core::option::Option<$ty>);
     };
     (@each $run:ident, $($ty:ty),*) => {$(
-        $run.__know_argument::<$ty>(|call, value| __Keeper::<fn(&$ty), $ty>::NEW.keep(call, value));
+        $run.__know_argument::<$ty>(|call, value| $crate::__private::__Keeper::<fn(&$ty), $ty>::NEW.keep(call, value));
     )*};
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use compono::runner::Test;
 use compono::{BoxError, Builder, Compose, Composer, Fixture, Fixtures, Provider, Request, construct, create, scope};
 
-use crate::doubles::{Stock, StockDouble, doubled};
+use crate::doubles::{Stock, StockDouble, doubled, failing, with_a_struct};
 use crate::models::{Customer, Order};
 
 /// A name, a usual size, and the work.
@@ -30,6 +30,8 @@ pub const WORKLOADS: &[Workload] = &[
     ("tests and cases", 500, |count| tests(count, |run| drop(run.parameter::<Customer>("customer")))),
     ("tests with fixtures", 100, |count| tests(count, |run| drop(run.blocking_fixture::<Connection>()))),
     ("calls of a double", 10_000, doubled),
+    ("calls with a struct", 1_000, with_a_struct),
+    ("failing calls", 1_000, failing),
 ];
 
 fn with(profile: impl Fn(&mut Builder)) -> Composer {

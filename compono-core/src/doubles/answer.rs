@@ -108,11 +108,18 @@ impl CallState {
 
     #[track_caller]
     fn compose(&self, ty: &'static Type, resolve: &mut dyn FnMut(&mut Node<'_>)) {
-        let ((shared, key), label) = (self.core.composer_state(), self.method.1);
-        let ordinal = self.ordinals.map_or(0, |(ordinal, _)| ordinal as u64);
+        let ((shared, key), label) = (self.core.composer_state(), self.method.path());
+        let mut ordinal = self.ordinals.map_or(0, |(ordinal, _)| ordinal as u64);
+        // Pinned seeds depend on a generic method's calls being numbered together, whatever their types.
+        if label.len() < self.method.1.len() {
+            for other in
+                self.core.state().methods.iter().filter(|other| other.id.0 != self.method.0 && other.id.path() == label)
+            {
+                ordinal += other.calls_ever as u64;
+            }
+        }
         let c = sharing::composer_for_answer(shared, key.child(hash::text(label)).nth(ordinal), &self.core.scopes);
-        let name = self.method.name();
-        let (root, name) = (c.node(), Name::new(name.split("::").next().unwrap_or(name)));
+        let (root, name) = (c.node(), Name::new(label.rsplit(':').next().unwrap_or(label)));
         if let Err(error) =
             failure::attempt(&root, &mut || resolve(&mut root.parameter(ty, &name, Step::Parameter, None)))
         {

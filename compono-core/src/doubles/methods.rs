@@ -47,6 +47,11 @@ impl MethodId {
         })
     }
 
+    /// `Trait::method`, without its type arguments.
+    pub(super) fn path(self) -> &'static str {
+        self.1.split("::<").next().unwrap_or(self.1)
+    }
+
     /// What follows `on().` to name it.
     pub(super) fn name(self) -> &'static str {
         self.1.split_once("::").map_or(self.1, |(_, name)| name)

@@ -14,7 +14,14 @@ use crate::hygiene::local;
 use crate::syntax::{self, copy_attributes, first_span, signature_with, unraw};
 
 pub(super) fn test(test: &TestFn) -> TokenStream {
-    let prelude = test.options.crate_path.prelude();
+    let description = description(test);
+    let is_plain = description.is_none()
+        && test.options.profile.is_none()
+        && test
+            .parameters
+            .iter()
+            .all(|parameter| parameter.source == ParameterSource::Composed && parameter.sets.is_empty());
+    let prelude = test.options.crate_path.prelude(if is_plain { "__plain_tests" } else { "__tests" });
     if test.attributes.is_rstest {
         return in_place(test, &prelude);
     }
@@ -22,7 +29,6 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     let (name, docs_and_lints, cases) = (&test.signature.ident, &attributes.docs_and_lints, &attributes.cases);
     let nesting = (!attributes.other_macros.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
     let (functions, body) = body_functions(test);
-    let description = description(test);
     let source = test.options.rows.as_ref().map(|rows| row_feeder(test, rows));
     let source = source.map(|feeder| quote!(::core::option::Option::Some(#feeder)));
     if cases.is_empty() {

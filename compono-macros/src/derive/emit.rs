@@ -64,7 +64,10 @@ pub(super) fn placeholder(derived: &DerivedType<'_>) -> TokenStream {
 }
 
 fn impl_block(derived: &DerivedType<'_>, added: &[TokenStream], items: &TokenStream) -> TokenStream {
-    let (prelude, ident) = (derived.crate_path.prelude(), &derived.input.ident);
+    let (mut prelude, ident) = (derived.crate_path.prelude("__derives"), &derived.input.ident);
+    if let DerivedKind::Constructed(..) = derived.kind {
+        prelude.extend(derived.crate_path.prelude("__constructors"));
+    }
     let (parameters, arguments, clause) = derived.input.generics.split_for_impl();
     let declared = clause.iter().flat_map(|clause| &clause.predicates);
     quote! {

@@ -95,11 +95,12 @@ impl DoubledMethod<'_> {
         let (f, call) = (local("__f"), local("__call"));
         let names = self.arguments.iter().map(|argument| &argument.name);
         let names = quote!(#(#names),*);
+        let for_all = types.bound(&TokenStream::new());
         // The numbers are the runtime's kinds of closure.
         let mut code = quote! {
-            #head> __Takes<#method, 1> #tail for<#binder> __F: __Fn(#arguments) -> #answer {}
-            #head> __Takes<#method, 2> #tail for<#binder> __F: __FnMut(#arguments) -> #answer {}
-            #head> __Takes<#method, 3> #tail for<#binder> __F: __FnOnce(#arguments) -> #answer {}
+            #head> __Takes<#method, 1> #tail #for_all __F: __Fn(#arguments) -> #answer {}
+            #head> __Takes<#method, 2> #tail #for_all __F: __FnMut(#arguments) -> #answer {}
+            #head> __Takes<#method, 3> #tail #for_all __F: __FnOnce(#arguments) -> #answer {}
             #head: __Source> __Erases<#method, 1> #tail for<'__lent, #binder> __F::Closure<'__lent>: __FnOnce(#arguments) -> #answer {
                 fn erase(#f: __F) -> __Closure {
                     __Closure::new::<#stored>(__Box::new(move |#call, #names| #f.answer(#call, |#f| #f(#names))))

@@ -108,3 +108,19 @@ fn widened_ranges_and_hooks() {
         r#"({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 15, 16, 21, 25, 31, 32, 35, 37, 43}, "80+24")"#
     );
 }
+
+#[test]
+fn answers_of_a_generic_method() {
+    #[derive(Compose)]
+    struct Receipt {
+        id: u64,
+    }
+    #[double]
+    trait Store {
+        fn put<T: 'static>(&self, value: T) -> Receipt;
+    }
+
+    let store: StoreDouble = Composer::builder().seed(7).build().create();
+    let ids = [store.put(1_u8).id, store.put(1_u16).id, store.put(1_u8).id];
+    assert_eq!(ids, [3923365578156046, 3730980695843478, 3928776299774373]);
+}
