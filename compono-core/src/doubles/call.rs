@@ -16,7 +16,7 @@ use super::state::{Answer, CallRule};
 use crate::context::{TestContext, panics};
 use crate::support::{exit, text};
 
-/// One call of a double's method. It holds a [`CallState`], erased to keep its debug information out of users' modules.
+/// One call of a double's method. It holds a `CallState`, erased to keep its debug information out of users' modules.
 pub struct Call(Box<dyn Any + Send + Sync>);
 
 pub(super) struct CallState {

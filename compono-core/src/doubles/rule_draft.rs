@@ -15,7 +15,7 @@ use super::return_value::ReturnValue;
 use super::state::{Answer, CallRule};
 use crate::context::IS_IN_FACTORY;
 
-/// A [`Draft`], erased to keep its debug information out of users' modules.
+/// A `Draft`, erased to keep its debug information out of users' modules.
 pub struct RuleDraft(Box<dyn Any>);
 
 struct Draft {
