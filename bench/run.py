@@ -19,6 +19,7 @@ SECTIONS = {
     "scaling": run_times.scaling,
     "build-scaling": build_times.scaling,
     "serde": serde,
+    "nextest": run_times.postgres_under_nextest,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

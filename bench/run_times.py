@@ -48,3 +48,16 @@ def scaling(_options) -> None:
             times.append(f"{seconds / size * 1e6:.1f}")
             memory.append(f"{megabytes:.0f}")
         row(name, f"{int(usual):,}", " / ".join(times), " / ".join(memory))
+
+
+def postgres_under_nextest(options) -> None:
+    """The example's fifty PostgreSQL tests, which share one server under both runners."""
+    shop = ["--package", "shop", "--test", "shop", "postgres::"]
+
+    def timed(*command: str):
+        return run(["cargo", *command, *shop], BENCH.parent, COMPONO_FAIL_ON_SKIP="1")[0]
+
+    timed("test")
+    cargo, nextest = interleaved(options.rounds, lambda: timed("test"), lambda: timed("nextest", "run"))
+    header("Run", "nextest", "cargo test", "Ratio")
+    ratio_row("50 PostgreSQL tests", nextest.seconds, cargo.seconds, "s")

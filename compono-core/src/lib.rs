@@ -29,7 +29,7 @@ pub use doubles::rule::Rule;
 pub use doubles::thread_bound::ThreadBound;
 #[cfg(feature = "fake")]
 pub use integrations::fake::faked;
-pub use runner::fixtures::{Fixture, Fixtures, scope, skip};
+pub use runner::fixtures::{Fixture, Fixtures, scope, skip, test_failed};
 pub use runner::rows::case::Case;
 pub use support::BoxError;
 pub use support::error::{Error, ErrorKind};

@@ -24,7 +24,7 @@
 //! The manual is in the `docs` folder of the source repository.
 
 mod macros;
-#[cfg(all(doctest, feature = "fake", feature = "serde"))]
+#[cfg(all(doctest, feature = "fake", feature = "run-scope", feature = "serde"))]
 mod manual;
 
 /// What expansions may name. Not a public API.
@@ -40,7 +40,7 @@ pub use compono_core::faked;
 pub use compono_core::{__double_support, __pointers};
 pub use compono_core::{
     BoxError, Builder, Case, Check, Compose, Composer, Double, Error, ErrorKind, FieldRef, Fixture, Fixtures, Generate,
-    Profile, Provider, Request, Rule, ThreadBound, checkpoint, runner, scope, skip,
+    Profile, Provider, Request, Rule, ThreadBound, checkpoint, runner, scope, skip, test_failed,
 };
 
 /// Implements [`Compose`](trait@Compose) for a struct or enum.
@@ -93,7 +93,7 @@ pub use compono_macros::Compose;
 /// | `#[set(field = expr)]` | Assigns to fields once it is made |
 /// | `#[default]` | `Default::default()` |
 /// | `#[case]` | The row's next value |
-/// | `#[fixture]` | A [`Fixture`], as `&F` or `Arc<F>` |
+/// | `#[fixture]` | A [`Fixture`], as `&F`, `&mut F` or `Arc<F>` |
 /// | `#[keep]` | Left to another macro |
 /// | `#[composed]` | Ours, beside `#[rstest]` |
 ///

@@ -90,6 +90,16 @@ impl TestContext {
         (!calls.is_empty()).then(|| format!("Calls that got a default answer:\n    {}{more}", calls.join("\n    ")))
     }
 
+    /// How many failures are recorded, and how many unmet rules.
+    pub(crate) fn count_failures(&self) -> (usize, usize) {
+        let log = lock(&self.log);
+        (log.failures.len(), log.unmet_rules.len())
+    }
+
+    pub(crate) fn has_recorded_panic(&self, message: &str) -> bool {
+        lock(&self.log).failures.iter().any(|failure| failure.panic.as_deref() == Some(message))
+    }
+
     /// Ends the test. Later failures are reported at exit.
     pub(crate) fn end(&self) -> DoublesReport {
         let (default_calls, mut log) = (self.take_default_calls(), lock(&self.log));

@@ -88,7 +88,13 @@ impl Executor {
     /// Uses the runtime that outlasts every test.
     pub(crate) fn shared() -> Executor {
         static SHARED: std::sync::OnceLock<Runtime> = std::sync::OnceLock::new();
-        let runtime = SHARED.get_or_init(|| Self::start(Builder::new_multi_thread().thread_name(SHARED_WORKER)));
+        let runtime = SHARED.get_or_init(|| {
+            let mut runtime = None;
+            let mut build =
+                || runtime = Some(Builder::new_multi_thread().thread_name(SHARED_WORKER).enable_all().build());
+            let built = crate::support::threads::outside_any_test(&mut build);
+            built.and_then(|()| runtime.expect("it ran")).expect("compono could not start a tokio runtime")
+        });
         Executor { handle: runtime.handle().clone(), owned: None }
     }
 

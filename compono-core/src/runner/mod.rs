@@ -4,6 +4,7 @@ pub(crate) mod doubles;
 pub(crate) mod entry;
 mod executor;
 pub(crate) mod fixtures;
+mod lock_files;
 mod outcome;
 mod parameters;
 mod permits;

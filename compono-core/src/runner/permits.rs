@@ -1,14 +1,17 @@
 //! Keeps serial rows, and the tests of one group, from overlapping.
 //!
-//! nextest runs each test in its own process, so there a permit also locks a file beside the test binary.
+//! nextest runs each test in its own process, so there a permit also locks a file. That lock outlasts the permit,
+//! since the test's shared fixtures are torn down only when its process exits.
 
-use std::fs::File;
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::seed::hash;
+use super::lock_files::{self, Access, LockFile};
 use crate::support::env::Env;
 use crate::support::lock;
+
+/// The name of the lock that a serial row holds alone, and other rows share.
+const EXECUTION: &str = "execution";
 
 struct RunningTests {
     parallel: usize,
@@ -30,7 +33,7 @@ fn wait_while(blocked: &dyn Fn(&RunningTests) -> bool) -> MutexGuard<'static, Ru
 /// thread must be able to release it if the test's own is stuck.
 pub(super) struct ExecutionPermit {
     pub(super) serial: bool,
-    _file: Option<File>,
+    file: Option<LockFile>,
 }
 
 impl ExecutionPermit {
@@ -42,14 +45,15 @@ impl ExecutionPermit {
         running.serial = serial;
         drop(running);
 
-        let mut permit = ExecutionPermit { serial, _file: None };
-        if let Some(run) = &env.nextest_run_id {
+        let mut permit = ExecutionPermit { serial, file: None };
+        if let Some(run) = lock_files::run_to_take_turns_in(env) {
+            drop(lock_files::take_kept(EXECUTION));
             // A serial row holds the gate while it waits, so that tests which start later cannot starve it.
-            let gate = open_lock_file(run, "gate")?;
-            gate.lock()?;
-            let file = open_lock_file(run, "serial")?;
-            if serial { file.lock() } else { file.lock_shared() }?;
-            permit._file = Some(file);
+            let file = LockFile::acquire(run, "gate", Access::Exclusive).and_then(|_gate| {
+                LockFile::acquire(run, EXECUTION, if serial { Access::Exclusive } else { Access::Shared })
+            });
+            // Where no file can be locked, no serial row can run, so the others need none.
+            permit.file = if serial { Some(file?) } else { file.ok() };
         }
         Ok(permit)
     }
@@ -57,6 +61,10 @@ impl ExecutionPermit {
 
 impl Drop for ExecutionPermit {
     fn drop(&mut self) {
+        if let Some(file) = self.file.take() {
+            drop(lock_files::take_kept(EXECUTION));
+            file.keep(EXECUTION);
+        }
         let mut running = lock(&RUNNING);
         running.parallel -= usize::from(!self.serial);
         running.serial = false;
@@ -67,17 +75,23 @@ impl Drop for ExecutionPermit {
 /// Permission to be the one running test of a group.
 pub(super) struct GroupPermit {
     group: String,
-    _file: Option<File>,
+    file: Option<LockFile>,
 }
 
 impl GroupPermit {
+    fn lock_name(&self) -> String {
+        format!("group {}", self.group)
+    }
+
     pub(super) fn acquire(env: &Env, group: &str) -> io::Result<GroupPermit> {
         wait_while(&|running| running.groups.iter().any(|name| name == group)).groups.push(group.to_owned());
-        let mut permit = GroupPermit { group: group.to_owned(), _file: None };
-        if let Some(run) = &env.nextest_run_id {
-            let file = open_lock_file(run, &format!("group-{:016x}", hash::text(group)))?;
-            file.lock()?;
-            permit._file = Some(file);
+        let mut permit = GroupPermit { group: group.to_owned(), file: None };
+        if let Some(run) = lock_files::run_to_take_turns_in(env) {
+            drop(lock_files::take_kept(EXECUTION));
+            let name = permit.lock_name();
+            permit.file = Some(
+                lock_files::take_kept(&name).map_or_else(|| LockFile::acquire(run, &name, Access::Exclusive), Ok)?,
+            );
         }
         Ok(permit)
     }
@@ -85,19 +99,10 @@ impl GroupPermit {
 
 impl Drop for GroupPermit {
     fn drop(&mut self) {
+        if let Some(file) = self.file.take() {
+            file.keep(&self.lock_name());
+        }
         lock(&RUNNING).groups.retain(|running| *running != self.group);
         CHANGED.notify_all();
     }
-}
-
-fn open_lock_file(run_id: &str, name: &str) -> io::Result<File> {
-    // Binaries sit one folder below the profile's: `deps` or `examples`.
-    let folder = std::env::current_exe()?.with_file_name("../compono-locks");
-    std::fs::create_dir_all(&folder)?;
-    // Few enough names that files do not pile up, and enough that two runs seldom wait for each other.
-    File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(folder.join(format!("{:02x}-{name}", hash::mix(hash::text(run_id)) as u8)))
 }

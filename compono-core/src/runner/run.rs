@@ -126,7 +126,7 @@ impl Run {
     pub async fn drive<R: Outcome>(&self, body: impl Future<Output = R>) -> R {
         let result = {
             let body = pin!(body);
-            self.state().session.watchdog.race(body).await.unwrap_or_else(|| Err(Box::new(EarlyExit::TimedOut)))
+            self.state().session.watchdog.race(body, true).await.unwrap_or_else(|| Err(Box::new(EarlyExit::TimedOut)))
         };
         self.end_body(result.as_ref().map(R::failure));
         self.tear_down().await;
@@ -157,6 +157,25 @@ impl Run {
             lock(&record.log).clean_up_failures.push(failure);
         }
         true
+    }
+
+    /// Whether the run has failed, as far as is known before its teardown ends.
+    pub(super) fn has_failed(&self) -> bool {
+        let RunState { session, record, .. } = self.state();
+        let (log, expected) = (lock(&record.log), session.test.should_panic);
+        let (failures, unmet_rules) = record.test.count_failures();
+        !log.clean_up_failures.is_empty()
+            || match &log.body_result {
+                None | Some(BodyResult::Skipped(_)) => failures > 0,
+                Some(BodyResult::Returned) => {
+                    expected.is_some() || failures + unmet_rules + log.unused_shares.len() > 0
+                }
+                Some(BodyResult::Panicked { message, .. }) => {
+                    !expected.is_some_and(|expected| message.contains(expected))
+                        || failures > usize::from(record.test.has_recorded_panic(message))
+                }
+                Some(BodyResult::Failed(_) | BodyResult::Cancelled) => true,
+            }
     }
 
     /// Starts a run on this thread. `quiet`, if given, sets whether its panics go unprinted.
@@ -209,6 +228,7 @@ impl Run {
             Some(BodyResult::Returned) if was_driven => BodyResult::of(result.as_ref().map(Clone::clone), arranging),
             body_result => body_result.unwrap_or(BodyResult::Cancelled),
         };
+        let was_cancelled = matches!(body_result, BodyResult::Cancelled);
         let skipped = if let BodyResult::Skipped(reason) = &body_result { Some(reason.clone()) } else { None };
         let mut doubles = record.test.end();
         // If a double's own failure was the expected panic, the calls after it could not be made.
@@ -220,6 +240,9 @@ impl Run {
         let timeout = deadline.filter(|deadline| deadline.expired).map(|deadline| deadline.message);
         let timed_out = timeout.is_some();
         causes.extend(timeout);
+        if was_cancelled && !timed_out {
+            causes.push("was interrupted".to_owned());
+        }
         causes.extend(log.clean_up_failures);
         match (causes.is_empty(), skipped) {
             (true, Some(reason)) => return Verdict::Skipped(reason),

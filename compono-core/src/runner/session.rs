@@ -57,9 +57,11 @@ struct SessionProgress {
 impl Session {
     /// `watched` means that the caller will watch the deadlines itself.
     pub(super) fn open(test: Test, reads_source: bool, watched: bool) -> Result<Arc<Session>, Failure> {
+        super::fixtures::serve_if_owner();
         let name: Arc<str> = full_name(&test).into();
         let cannot_run = |problem: &str| Failure(format!("{name} cannot run: {problem}"));
         let env = env::get().map_err(cannot_run)?;
+        warn_of_narrowing_variables(env);
         let runs = env.runs.or(test.runs).unwrap_or(1);
         if !(1..=MAX_RUNS).contains(&runs) {
             return Err(cannot_run(&format!("`runs` is {runs}. Set it to a number from 1 to {MAX_RUNS}.")));
@@ -220,6 +222,22 @@ impl Session {
         let mut progress = lock(&self.progress);
         (progress.permit, progress.group_permit) = (None, None);
         progress.report.conclude(&self.test)
+    }
+}
+
+/// One of these that was left set in a shell would shrink a suite in silence.
+fn warn_of_narrowing_variables(env: &Env) {
+    static WARNED: AtomicBool = AtomicBool::new(false);
+    if WARNED.swap(true, Relaxed) {
+        return;
+    }
+    if let Some(seed) = env.seed {
+        text::write_uncaptured(&format!(
+            "compono: COMPONO_SEED={seed} is set, so every test runs once, with that seed"
+        ));
+    }
+    if let Some(row) = &env.row {
+        text::write_uncaptured(&format!("compono: COMPONO_ROW={row:?} is set, so only the rows that it selects run"));
     }
 }
 

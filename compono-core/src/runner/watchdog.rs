@@ -25,6 +25,8 @@ struct WatchdogState {
     /// Wakes the future in [`Watchdog::race`] when the deadline expires.
     waker: Option<Waker>,
     done: bool,
+    /// Set when the process is interrupted.
+    is_body_cancelled: bool,
 }
 
 pub(crate) struct Deadline {
@@ -59,19 +61,40 @@ impl Watchdog {
         previous
     }
 
+    /// Runs `wait` with the deadline put off by as long as that takes.
+    pub(crate) fn pause(&self, wait: &mut dyn FnMut()) {
+        let (mut deadline, start) = (self.swap(None), Instant::now());
+        wait();
+        if let Some(deadline) = &mut deadline {
+            deadline.due = deadline.due.checked_add(start.elapsed()).unwrap_or(deadline.due);
+        }
+        self.swap(deadline);
+    }
+
+    /// Ends the [`race`](Self::race) of an async test's body, but not those of its teardowns.
+    pub(crate) fn cancel_body(&self) {
+        let mut state = lock(&self.state);
+        state.is_body_cancelled = true;
+        state.waker.take().into_iter().for_each(Waker::wake);
+    }
+
     /// Polls `future` until it ends or panics; `None` if the deadline expires first.
-    pub(crate) async fn race<T>(&self, mut future: Pin<&mut dyn Future<Output = T>>) -> Option<Result<T, Payload>> {
-        std::future::poll_fn(|context| match self.has_expired(context.waker()) {
+    pub(crate) async fn race<T>(
+        &self,
+        mut future: Pin<&mut dyn Future<Output = T>>,
+        is_body: bool,
+    ) -> Option<Result<T, Payload>> {
+        std::future::poll_fn(|context| match self.has_expired(context.waker(), is_body) {
             true => Poll::Ready(None),
             false => poll_caught(future.as_mut(), context).map(Some),
         })
         .await
     }
 
-    fn has_expired(&self, waker: &Waker) -> bool {
+    fn has_expired(&self, waker: &Waker, is_body: bool) -> bool {
         let mut state = lock(&self.state);
         state.waker = Some(waker.clone());
-        state.deadline.as_ref().is_some_and(|deadline| deadline.expired)
+        is_body && state.is_body_cancelled || state.deadline.as_ref().is_some_and(|deadline| deadline.expired)
     }
 
     /// Tells the watching thread that the work is done.

@@ -16,6 +16,10 @@ pub(crate) struct Env {
     pub(crate) teardown_seconds: Option<u64>,
     /// Set when nextest is the runner.
     pub(crate) nextest_run_id: Option<String>,
+    /// The binary and the name of the one test that nextest started this process for.
+    pub(crate) nextest_test: Option<String>,
+    /// Which iteration of `--stress-count` this is.
+    pub(crate) nextest_stress: Option<String>,
 }
 
 /// The settings, or what is wrong with one of them.
@@ -34,6 +38,10 @@ fn read() -> Result<Env, String> {
         leave_signals: number("COMPONO_LEAVE_SIGNALS", 0, 1)? == Some(1),
         teardown_seconds: number("COMPONO_TEARDOWN_SECONDS", 1, 86_400)?,
         nextest_run_id: variable("NEXTEST_RUN_ID")?,
+        nextest_test: variable("NEXTEST_BINARY_ID")?
+            .zip(variable("NEXTEST_TEST_NAME")?)
+            .map(|(binary, name)| format!("{binary} {name}")),
+        nextest_stress: variable("NEXTEST_STRESS_CURRENT")?,
     })
 }
 

@@ -34,6 +34,10 @@ pub(crate) fn run_clean_ups() -> (bool, MutexGuard<'static, ()>) {
 }
 
 extern "C" fn at_exit() {
+    // An interrupted process ends by its signal, even if its tests have ended first.
+    while super::signals::INTERRUPTED.load(std::sync::atomic::Ordering::Relaxed) && cfg!(unix) {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
     if !run_clean_ups().0 {
         terminate(Termination::Status(101));
     }

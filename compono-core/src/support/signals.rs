@@ -9,7 +9,8 @@ use crate::support::exit;
 /// Set once an interrupt has started the clean-ups.
 pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// On SIGINT or SIGTERM from another process, cleans up and then dies by that signal. Call this at most once.
+/// On SIGINT, SIGTERM or SIGHUP from another process, cleans up and then dies by that signal. A second one kills at
+/// once. Call this at most once.
 #[cfg(unix)]
 #[inline]
 pub(crate) fn install_handlers() -> io::Result<()> {
@@ -22,27 +23,32 @@ pub(crate) fn install_handlers() -> io::Result<()> {
     let listen = Box::new(move || {
         let mut signal = [0];
         if reader.read_exact(&mut signal).is_ok() {
-            INTERRUPTED.store(true, Relaxed);
             let _exiting = exit::run_clean_ups();
             exit::terminate(Termination::Signal(signal[0].into()));
         }
     });
     crate::support::threads::spawn("compono-signals".to_owned(), None, listen)?;
     let parent = std::process::id();
-    for signal in [libc::SIGINT, libc::SIGTERM] {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
         let writer = writer.try_clone()?;
         // SAFETY: a zeroed `sigaction` is valid, and a null action only reads the current one. The handler calls
         // only `getpid`, `write` and `terminate`, which are async-signal-safe. Both signals carry an `si_pid`.
         unsafe {
             let mut previous: libc::sigaction = std::mem::zeroed();
             libc::sigaction(signal, std::ptr::null(), &raw mut previous);
+            if previous.sa_sigaction == libc::SIG_IGN {
+                continue;
+            }
             let was_fatal = previous.sa_sigaction == libc::SIG_DFL;
             signal_hook_registry::register_sigaction(signal, move |info| {
                 let is_forked_child = std::process::id() != parent;
                 // A signal that a test sends to its own process is meant for its own listener. The registry does not
                 // tell whether there is one, so the process survives either way.
                 if !is_forked_child && info.si_pid() as u32 != parent {
-                    let _ = (&writer).write(&[signal as u8]);
+                    match INTERRUPTED.swap(true, Relaxed) {
+                        true => exit::terminate(Termination::Signal(signal)),
+                        false => _ = (&writer).write(&[signal as u8]),
+                    }
                 } else if is_forked_child && was_fatal {
                     exit::terminate(Termination::Signal(signal));
                 }

@@ -17,6 +17,9 @@ pub(super) struct TestAttributes {
     pub(super) ignore: Option<Attribute>,
     /// These go on the inner function. Beside rstest, this holds every attribute that is passed on to rstest.
     pub(super) other_macros: Vec<Attribute>,
+    /// serial_test's attributes. They go around the whole test, so that its lock always comes before ours, and waiting
+    /// for it is not timed.
+    pub(super) turns: Vec<Attribute>,
     pub(super) should_panic: Vec<ShouldPanicAttribute>,
     pub(super) cases: Vec<CaseAttribute>,
 }
@@ -69,6 +72,7 @@ impl TestAttributes {
                     let case = CaseAttribute::parse(attribute, cases_seen - 1, errors);
                     sorted.cases.extend(errors.check(case));
                 }
+                "serial" | "parallel" | "file_serial" | "file_parallel" => sorted.turns.push(attribute),
                 "ignore" => sorted.ignore = Some(attribute),
                 "doc" | "cfg" | "allow" | "expect" | "warn" | "deny" | "forbid" => {
                     sorted.docs_and_lints.push(attribute)

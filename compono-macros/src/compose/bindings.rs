@@ -15,8 +15,14 @@ use crate::syntax::{self, copy_attributes, first_span, mentions, name_and_argume
 pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
     let is_configured =
         test.options.profile.is_some() || test.parameters.iter().any(|parameter| parameter.shared.is_some());
-    let mut writer =
-        BindingWriter { test, run, is_configured, bound: vec![false; test.parameters.len()], code: Vec::new() };
+    let mut writer = BindingWriter {
+        test,
+        run,
+        is_configured,
+        bound: vec![false; test.parameters.len()],
+        lent_fixtures: Vec::new(),
+        code: Vec::new(),
+    };
     writer.bind_row();
     if let Some(profile) = &test.options.profile {
         let value = if syntax::is_closure(profile) { quote!(__profile(#profile)) } else { profile.to_token_stream() };
@@ -46,6 +52,11 @@ pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
             writer.bind(at);
         }
     }
+    // Last, so that making the other parameters may still use them.
+    for (at, owner) in std::mem::take(&mut writer.lent_fixtures) {
+        writer.statement(&test.parameters[at], quote!(let mut #owner = #run.__lend(#owner);));
+        writer.assign(&test.parameters[at], &quote!(&mut *#owner));
+    }
     writer.code
 }
 
@@ -60,6 +71,8 @@ struct BindingWriter<'a> {
     /// Whether the test has a profile or a shared value. If not, a type that cannot be composed is a compile error.
     is_configured: bool,
     bound: Vec<bool>,
+    /// Those that are set up but not yet lent, with the variables that hold them.
+    lent_fixtures: Vec<(usize, Ident)>,
     code: Vec<TokenStream>,
 }
 
@@ -231,7 +244,13 @@ impl BindingWriter<'_> {
             }
             (ParameterSource::Fixture, _) => {
                 let fixture = parameter.fixture_type();
-                let arguments = quote!(::<#fixture>(__Probe::<#fixture>::PORTABLE));
+                // Another thread cannot tear down what the test borrows mutably.
+                let teardown = if parameter.is_lent_fixture() {
+                    quote!(::core::option::Option::None)
+                } else {
+                    quote!(__Probe::<#fixture>::PORTABLE)
+                };
+                let arguments = quote!(::<#fixture>(#teardown));
                 match self.test.signature.asyncness {
                     Some(_) => quote_spanned!(span=> #run.__fixture #arguments.await),
                     None => quote_spanned!(span=> #run.__blocking_fixture #arguments),
@@ -257,6 +276,9 @@ impl BindingWriter<'_> {
         }
         if parameter.source == ParameterSource::Default && parameter.shared.is_none() {
             self.share_if_double(parameter, &ty, &owner);
+        }
+        if parameter.is_lent_fixture() {
+            return self.lent_fixtures.push((at, owner));
         }
         let argument = match parameter.source {
             ParameterSource::Fixture if matches!(unwrapped(written_type), syn::Type::Reference(_)) => quote!(&#owner),

@@ -38,7 +38,7 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
             (Some(description), None) => quote!(__run_test(#description, ::core::option::Option::None, #body)),
             (Some(description), Some(source)) => quote!(__run_test(#description, #source, #body)),
         };
-        let ignore = ignore(test, None);
+        let (ignore, call) = (ignore(test, None), in_turn(test, &call));
         return quote!(#(#docs_and_lints)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
     }
     let index = local("__index");
@@ -48,8 +48,15 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     let mut tests = TokenStream::new();
     for at in 0..count + usize::from(test.options.rows.is_some()) {
         let (case_name, ignore) = (cases.get(at).map_or(&rows_name, |case| &case.name), ignore(test, cases.get(at)));
-        tests.extend(quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { super::#name(#at) }));
+        let call = in_turn(test, &quote!(super::#name(#at)));
+        tests.extend(quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { #call }));
     }
+    tests.extend((!attributes.turns.is_empty()).then(|| {
+        quote!(
+            #[allow(unused_imports)]
+            use super::*;
+        )
+    }));
     let lints = copy_attributes(docs_and_lints, &["allow"]);
     // The case values are evaluated outside the generated module, so that relative paths in them still resolve.
     quote! {
@@ -61,6 +68,15 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
         #lints
         mod #name { #tests }
     }
+}
+
+/// `call`, under serial_test's attributes if the test has any.
+fn in_turn(test: &TestFn, call: &TokenStream) -> TokenStream {
+    let (turns, crate_path) = (&test.attributes.turns, &test.options.crate_path.0);
+    if turns.is_empty() {
+        return call.clone();
+    }
+    quote!(#(#turns)* fn __in_turn() { #call } #crate_path::runner::Run::__before_turn(); __in_turn())
 }
 
 fn body_with_bindings(test: &TestFn, run: &Ident) -> TokenStream {
@@ -109,7 +125,7 @@ fn description(test: &TestFn) -> Option<TokenStream> {
     let TestFn { options, attributes, .. } = test;
     let mut calls = TokenStream::new();
     if !options.case_options.0.is_empty() {
-        let settings = options.case_options.to_case(&TokenStream::new(), options.rows.is_some());
+        let settings = options.case_options.to_case(&TokenStream::new());
         calls.extend(quote!(.settings(#settings)));
     }
     calls.extend(options.group.as_ref().map(|group| quote!(.group(#group))));
@@ -127,7 +143,7 @@ fn description(test: &TestFn) -> Option<TokenStream> {
         let label = case.is_named.then(|| unraw(&case.name)).map(|label| quote!(.label(#label)));
         // An ignored case that is run all the same must not inherit the test's skip.
         let unskip = literal_skip_reason(test, Some(case)).map(|_| quote!(.skip_when("", false)));
-        let settings = case.options.to_case(&quote!(#label #unskip), false);
+        let settings = case.options.to_case(&quote!(#label #unskip));
         calls.extend(quote!(.__inline(#settings)));
     }
     if test.parameters.iter().any(|parameter| parameter.source == ParameterSource::Fixture) {
@@ -140,9 +156,9 @@ fn description(test: &TestFn) -> Option<TokenStream> {
     Some(quote!(__Test::new(::core::module_path!(), #name) #calls))
 }
 
-/// The reason for a skip that can become `#[ignore]`. A test with `rows` has none, because a row may override its skip.
+/// The reason for a skip that can become `#[ignore]`.
 fn literal_skip_reason<'a>(test: &'a TestFn, case: Option<&'a CaseAttribute>) -> Option<&'a Expr> {
-    let inherited = test.options.case_options.skip().filter(|_| case.is_some() || test.options.rows.is_none());
+    let inherited = test.options.case_options.skip();
     case.and_then(|case| case.options.skip()).or(inherited)?.literal_skip_reason()
 }
 

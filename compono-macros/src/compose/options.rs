@@ -119,10 +119,10 @@ impl CaseOptions {
 
     /// An expression for a `Case<()>` with the calls in `first`, then these options, except those that became
     /// `#[ignore]`.
-    pub(super) fn to_case(&self, first: &TokenStream, skips_at_run_time: bool) -> TokenStream {
+    pub(super) fn to_case(&self, first: &TokenStream) -> TokenStream {
         let mut case = quote!(__Case::new(()) #first);
         for option @ CaseOption { method, arguments } in &self.0 {
-            if method != "explicit" && (skips_at_run_time || option.literal_skip_reason().is_none()) {
+            if method != "explicit" && option.literal_skip_reason().is_none() {
                 case.extend(quote_spanned!(first_span(method)=> .#method(#(#arguments),*)));
             }
         }

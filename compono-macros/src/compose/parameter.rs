@@ -55,10 +55,15 @@ impl TestParameter {
         pattern_name(&self.pattern)
     }
 
-    /// The `F` of a fixture that is written `&F` or `Arc<F>`.
+    pub(super) fn is_lent_fixture(&self) -> bool {
+        self.source == ParameterSource::Fixture
+            && matches!(unwrapped(&self.ty), Type::Reference(to) if to.mutability.is_some())
+    }
+
+    /// The `F` of a fixture that is written `&F`, `&mut F` or `Arc<F>`.
     pub(super) fn fixture_type(&self) -> Option<&Type> {
         match (unwrapped(&self.ty), name_and_arguments(&self.ty)) {
-            (Type::Reference(reference), _) if reference.mutability.is_none() => Some(&reference.elem),
+            (Type::Reference(reference), _) => Some(&reference.elem),
             (_, Some((name, arguments))) if name == "Arc" => arguments.first().copied(),
             _ => None,
         }

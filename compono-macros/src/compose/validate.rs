@@ -95,7 +95,10 @@ fn parameter(parameter: &TestParameter, errors: &mut CompileErrors) {
         errors.add(ty, "a composed test cannot be generic; name a type in place of `impl Trait`");
     }
     if *source == ParameterSource::Fixture && parameter.fixture_type().is_none() {
-        errors.add(ty, "a #[fixture] parameter must be `&T` or `Arc<T>`");
+        errors.add(ty, "a #[fixture] parameter must be `&T`, `&mut T` or `Arc<T>`");
+    }
+    if parameter.is_lent_fixture() && shared.is_some() {
+        errors.add(ty, "a fixture that is lent as `&mut T` cannot also be shared");
     }
     let is_composer = matches!(parameter.passing, PassingMode::Composer);
     if is_composer && (shared.is_some() || *source == ParameterSource::Default || !sets.is_empty()) {

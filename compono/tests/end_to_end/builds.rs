@@ -4,7 +4,7 @@ use crate::runner::{Runner, cargo};
 
 #[test]
 fn pinned_values_are_the_same_in_release_mode() {
-    cargo("test --release -p minimal golden::").passes().says(&["5 passed"]);
+    cargo("test --release -p minimal golden::").passes().says(&["6 passed"]);
 }
 
 #[test]

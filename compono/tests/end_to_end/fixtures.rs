@@ -112,30 +112,60 @@ fn each_module_and_each_group_has_one_instance_of_its_own() {
 
 #[cfg(unix)]
 mod signals {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Command, Stdio};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     use super::*;
+    use crate::runner::{Job, Seen, pasted, send_signal, wait_until};
+
+    /// Sends the signal once the body runs, and checks that the process ends within nextest's grace.
+    fn interrupted(mut job: Job, signal: &str) -> Seen {
+        let child = job.start_and_wait_for("body");
+        let start = Instant::now();
+        send_signal(signal, &child);
+        let seen = job.finish(child.wait_with_output().unwrap());
+        assert!(!seen.succeeded && start.elapsed() < Duration::from_secs(10), "{}", seen.text);
+        seen
+    }
 
     #[test]
-    fn shared_fixtures_are_torn_down_after_an_interrupt() {
+    fn a_blocked_tests_fixtures_are_torn_down_or_named() {
         for (runner, test) in forms("waits_for_a_signal") {
-            for signal in ["INT", "TERM"] {
-                let mut job = runner.one(&test);
-                let mut child =
-                    job.command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-                while !job.events().contains(&"body".to_owned()) && child.try_wait().unwrap().is_none() {
-                    std::thread::sleep(Duration::from_millis(20));
-                }
-                // To the whole group, as a terminal sends it.
-                let kill = format!("kill -{signal} -{}", child.id());
-                assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-                let seen = job.finish(child.wait_with_output().unwrap());
-                assert!(!seen.succeeded);
-                seen.logged(&format!("{UP}, up Row, body, {SHARED_DOWN}"));
+            for signal in ["INT", "TERM", "HUP"] {
+                // nextest does not show the output of a test that it has interrupted.
+                let named: &[&str] = if runner == Runner::Cargo { &["fixture `Table` was not torn down"] } else { &[] };
+                let seen = interrupted(runner.one(&test), signal).says(named);
+                seen.logged(&format!("{UP}, up Row, body, down Row, {SHARED_DOWN}"));
             }
         }
+    }
+
+    #[test]
+    fn an_async_test_is_cancelled_and_tears_down_all_its_fixtures() {
+        for runner in runners() {
+            interrupted(runner.one("fixtures::signals::awaits_a_signal"), "INT").logged(&whole_life());
+        }
+    }
+
+    #[test]
+    fn a_set_up_that_hangs_does_not_hold_up_teardown_and_a_second_signal_ends_the_wait() {
+        let mut job = Runner::Cargo.one("fixtures::signals::waits_for_a_set_up");
+        let child = job.start_and_wait_for("up Stuck");
+        let start = Instant::now();
+        send_signal("INT", &child);
+        wait_until("the server is gone", || job.events().contains(&"down Server".to_owned()));
+        send_signal("INT", &child);
+        job.finish(child.wait_with_output().unwrap()).logged("up Server, up Stuck, down Server");
+        assert!(start.elapsed() < Duration::from_secs(10));
+    }
+
+    #[test]
+    fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
+        let command = format!("trap '' HUP; exec {} test -p failing -- --exact fixtures::signals::naps", env!("CARGO"));
+        let mut job = pasted(&command);
+        let child = job.start_and_wait_for("body");
+        send_signal("HUP", &child);
+        let seen = job.finish(child.wait_with_output().unwrap());
+        assert!(seen.logged("up Server, body, woke, down Server, drop Server").succeeded);
     }
 
     #[test]

@@ -10,3 +10,6 @@ mod replay;
 mod rows;
 mod runner;
 mod stacking;
+mod turns;
+#[cfg(unix)]
+mod whole_run;

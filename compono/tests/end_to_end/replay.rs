@@ -87,3 +87,15 @@ fn composers_off_the_tests_thread_differ_from_its_own() {
         runner.one("replay::composes_on_threads").env("COMPONO_SEED", "1").passes();
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_printed_command_builds_the_test_the_same_way() {
+    for runner in runners() {
+        let command = if *runner == Runner::Cargo { "test --profile" } else { "nextest run --cargo-profile" };
+        let first =
+            crate::runner::cargo(&format!("{command} unchecked -p failing -Fextra --example sample fails")).fails();
+        let arguments = first.values("text = ")[0];
+        pasted(first.values("Replay: ")[0]).fails().says(&[arguments]);
+    }
+}

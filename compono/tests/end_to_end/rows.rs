@@ -117,7 +117,7 @@ fn a_long_table_counts_its_passes() {
 }
 
 #[test]
-fn a_rows_skip_replaces_its_tests_skip_whole() {
+fn a_rows_skip_replaces_its_tests_but_a_skipped_table_is_not_read() {
     let settings = ["none", "plain", "when_true", "when_false", "unless_true", "unless_false"];
     let skips = |setting| ["plain", "when_true", "unless_false"].contains(&setting);
     let seen = Runner::Cargo.all("skips::").passes();
@@ -129,14 +129,14 @@ fn a_rows_skip_replaces_its_tests_skip_whole() {
                 "plain" => format!("skips::{test}::inline::{row} ... ignored, {reason}"),
                 _ => format!("SKIPPED skips::{test}::inline::{row}: row {index} \"{row}\" of #[case]: {reason}\n"),
             };
-            for (form, notice) in [("table", table), ("inline", inline)] {
+            let table = match test {
+                "plain" => ("skips::plain::table ... ignored, test".to_owned(), true),
+                _ if skips(test) => (format!("SKIPPED skips::{test}::table: test\n"), true),
+                _ => (table, skips(decisive)),
+            };
+            for (form, (notice, is_skipped)) in [("table", table), ("inline", (inline, skips(decisive)))] {
                 let ran = seen.events.contains(&format!("{test} {form} {row}"));
-                assert_eq!(
-                    (ran, seen.text.contains(&notice)),
-                    (!skips(decisive), skips(decisive)),
-                    "{notice}{}",
-                    seen.text
-                );
+                assert_eq!((ran, seen.text.contains(&notice)), (!is_skipped, is_skipped), "{notice}{}", seen.text);
             }
         }
     }

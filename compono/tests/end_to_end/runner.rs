@@ -2,9 +2,10 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Runner {
@@ -47,6 +48,21 @@ pub fn cargo(arguments: &str) -> Job {
 /// Runs a command as if it were pasted into a shell.
 pub fn pasted(command: &str) -> Job {
     Job::new("sh").arg("-c").arg(command)
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let give_up = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < give_up, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// To the child's whole group, as a terminal sends it.
+pub fn send_signal(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} -{}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 pub fn suites() -> PathBuf {
@@ -96,6 +112,18 @@ impl Job {
     pub fn finish(&self, output: std::process::Output) -> Seen {
         let (stdout, stderr) = (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
         Seen { text: stdout + &stderr, events: self.events(), succeeded: output.status.success() }
+    }
+
+    /// Starts it in a process group of its own, and returns once it has logged `event`.
+    #[cfg(unix)]
+    pub fn start_and_wait_for(&mut self, event: &str) -> Child {
+        std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        let mut child = self.command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // With no limit, as its build may wait for others.
+        while !self.events().iter().any(|logged| logged == event) && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        child
     }
 
     pub fn run(mut self) -> Seen {

@@ -142,3 +142,82 @@ fn a_factory_never_waits_for_a_test_fixture() {
     });
     assert_says(failure.unwrap_err(), &["fixtures::undeclared", "#[fixture] _: &Connection"]);
 }
+
+mod lent {
+    use std::sync::Mutex;
+
+    use compono::runner::Test;
+    use compono::{BoxError, Composer, Fixture, Fixtures, compose, scope};
+
+    use crate::support::{assert_says, report_of};
+
+    /// Each value that was torn down, and whether its test had failed.
+    static ENDS: Mutex<Vec<(u8, bool)>> = Mutex::new(Vec::new());
+
+    struct Counter(u8);
+
+    impl Fixture for Counter {
+        type Scope = scope::Test;
+
+        async fn set_up(_: &Fixtures) -> Result<Self, BoxError> {
+            Ok(Counter(0))
+        }
+
+        async fn tear_down(&self) -> Result<(), BoxError> {
+            ENDS.lock().unwrap().push((self.0, compono::test_failed()));
+            Ok(())
+        }
+    }
+
+    #[compose]
+    #[tokio::test]
+    async fn a_test_fixture_is_lent_mutably(#[fixture] counter: &mut Counter, c: &Composer) {
+        counter.0 += 1;
+        let report = crate::support::panic_of(|| c.fixture::<Counter>());
+        assert_says(report, &["The test has `Counter` as `&mut Counter`"]);
+        assert_eq!(counter.0, 1);
+    }
+
+    #[test]
+    fn one_that_something_else_holds_is_not() {
+        let report = report_of(|run| {
+            let held = run.blocking_fixture::<Counter>();
+            run.__lend(held.clone());
+        });
+        assert_says(report, &["cannot lend fixture `Counter` mutably", "holds it"]);
+    }
+
+    #[test]
+    fn teardown_sees_what_was_written_and_how_the_test_ended() {
+        for (number, panics, should_panic) in
+            [(10, false, false), (11, true, false), (12, true, true), (13, false, true)]
+        {
+            let test = Test::new(module_path!(), "ends");
+            let result = if should_panic { test.should_panic("") } else { test }.run(move |run| {
+                let mut counter = run.__lend(run.blocking_fixture::<Counter>());
+                run.ready();
+                counter.0 = number;
+                assert!(!panics);
+            });
+            assert_eq!(result.is_err(), panics != should_panic);
+            assert!(ENDS.lock().unwrap().contains(&(number, result.is_err())));
+        }
+    }
+}
+
+#[test]
+fn a_skip_that_a_row_source_dealt_with_does_not_excuse_its_failure() {
+    struct Redis;
+    impl Fixture for Redis {
+        type Scope = scope::Process;
+        async fn set_up(_: &Fixtures) -> Result<Self, BoxError> {
+            Err(compono::skip("i"))
+        }
+    }
+
+    let source = |table: &compono::runner::Table<'_>| {
+        assert!(table.with_fixtures(async |fixtures| fixtures.get::<Redis>().await.is_ok()), "invalid digit");
+    };
+    let failure = compono::runner::Test::new(module_path!(), "typo").run_rows(source, |_| {}).unwrap_err();
+    assert!(failure.to_string().contains("invalid digit"));
+}

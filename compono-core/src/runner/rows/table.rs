@@ -30,6 +30,9 @@ struct SourceError(String);
 impl<'a> Table<'a> {
     /// Runs the rows of `source`, which is read again for each further seed.
     pub(crate) fn run_source(session: &'a Arc<Session>, body: &'a TestBody<'a>, source: &dyn Fn(&Table<'_>)) {
+        if let Some((reason, true)) = &session.test.defaults.skip {
+            return session.stop(&|report| report.skip_test(reason));
+        }
         loop {
             let (fixtures, executor) = (Fixtures::new(Some(session.identity.clone()), None), OnceCell::new());
             Table { session, body, next_index: Cell::new(0), fixtures, executor }.read(source);
@@ -44,7 +47,9 @@ impl<'a> Table<'a> {
         TestContext::replace_current(Some(Arc::new(self.session.test_info(SeedSource::Run))));
         let Err(payload) = panics::catch(&mut || source(self)) else { return };
         // A source may wrap or unwrap a fixture's error, so `Fixtures` also remembers a skip.
-        let skipped = self.fixtures.take_skip_reason();
+        let cause =
+            payload.downcast_ref().map_or_else(|| panics::message(&payload), |SourceError(error)| error.clone());
+        let skipped = self.fixtures.take_skip_reason().filter(|reason| fixtures::tells_of_skip(&cause, reason));
         self.session.stop(&|report| match (payload.downcast_ref(), &skipped, payload.downcast_ref()) {
             (Some(EarlyExit::Skip(reason)), ..) | (_, Some(reason), _) => report.skip_test(reason),
             (.., Some(SourceError(error))) => report.fail_source(&format!("returned Err: {error}")),

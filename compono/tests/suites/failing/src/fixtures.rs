@@ -47,6 +47,7 @@ fixtures! {
     Broken: Test needs Table, up return Err("no disk".into()), down ();
     Unreachable: Process, up panic!("no route"), down ();
     Absent: Process, up return Err(compono::skip("no GPU")), down ();
+    Stuck: Process, up block_for_good(), down ();
     Dependent: Test needs Absent, up (), down ();
     FailsAlone: Test, up (), down return Err("still busy".into());
     PanicsAlone: Test, up (), down panic!("still busy");
@@ -131,6 +132,23 @@ mod signals {
     fn log_handlers() {
         let is_handled = |signal| ![libc::SIG_DFL, libc::SIG_IGN].contains(&handler_of(signal));
         event(format!("handled {}", is_handled(libc::SIGINT) || is_handled(libc::SIGTERM)));
+    }
+
+    #[compose]
+    #[tokio::test]
+    async fn awaits_a_signal(#[fixture] _: &Row) {
+        event("body");
+        std::future::pending().await
+    }
+
+    #[compose]
+    fn waits_for_a_set_up(#[fixture] _: &Server, #[fixture] _: &Stuck) {}
+
+    #[compose]
+    fn naps(#[fixture] _: &Server) {
+        event("body");
+        std::thread::sleep(Duration::from_secs(1));
+        event("woke");
     }
 
     #[compose]

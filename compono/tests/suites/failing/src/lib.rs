@@ -9,6 +9,7 @@ mod rows;
 mod scopes;
 mod skips;
 mod stacking;
+mod turns;
 
 use std::io::Write;
 

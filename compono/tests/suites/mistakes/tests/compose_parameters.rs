@@ -10,8 +10,9 @@ fn mistakes(
     #[default] #[fixture] _f: &u8, //~ `#[fixture]` keep one
     #[set] _g: u8, //~ `#[set]` write assignments
     #[set(paid)] _h: u8, //~ `)` write assignments
-    #[fixture] _i: String, //~ `String` must be `&T` or `Arc<T>`
+    #[fixture] _i: String, //~ `String` must be `&T`, `&mut T` or `Arc<T>`
     #[fixture] #[set(0 = 1)] _j: &(u8,), //~ `0` not to a #[case] or #[fixture]
+    #[fixture] #[shared] _lent: &mut u8, //~ `&mut` cannot also be shared
     #[shared] _k: &Composer, //~ `&Composer` takes no attribute
 ) {
 }

@@ -1,4 +1,4 @@
-//! One PostgreSQL server for all tests, and a database for each.
+//! One PostgreSQL server for the whole run, and a database for each.
 
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use compono::{BoxError, Fixture, Fixtures, scope};
+use serde::{Deserialize, Serialize};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgPool};
 use tempfile::TempDir;
@@ -15,25 +16,29 @@ use tempfile::TempDir;
 const NOBODY: u32 = 65534;
 
 /// It holds no pool. A connection belongs to the runtime that opened it, which for a test ends with that test.
+#[derive(Serialize, Deserialize)]
 pub struct Server {
     programs: PathBuf,
     /// The server's data and its socket, so that no port is needed.
-    folder: TempDir,
-    databases: AtomicU32,
+    folder: PathBuf,
+    /// Only the original has it, and so removes the folder.
+    #[serde(skip)]
+    _removal: Option<TempDir>,
 }
 
 impl Fixture for Server {
-    type Scope = scope::Process;
+    type Scope = scope::Run;
 
     async fn set_up(_: &Fixtures) -> Result<Self, BoxError> {
         let programs = installed_programs().ok_or_else(|| compono::skip("PostgreSQL is not installed"))?;
-        let server = Server { programs, folder: TempDir::with_prefix("shop-postgres-")?, databases: AtomicU32::new(0) };
+        let folder = TempDir::with_prefix("shop-postgres-")?;
+        let server = Server { programs, folder: folder.path().to_owned(), _removal: Some(folder) };
         // PostgreSQL refuses to run as root.
-        if server.folder.path().metadata()?.uid() == 0 {
-            std::os::unix::fs::chown(server.folder.path(), Some(NOBODY), None)?;
+        if server.folder.metadata()?.uid() == 0 {
+            std::os::unix::fs::chown(&server.folder, Some(NOBODY), None)?;
         }
         server.run("initdb", &["--username=postgres", "--auth=trust", "--no-sync", "--no-locale"])?;
-        let options = format!("-F -p 5432 -h '' -N 200 -k '{}'", server.folder.path().display());
+        let options = format!("-F -p 5432 -h '' -N 200 -k '{}'", server.folder.display());
         server.run("pg_ctl", &["start", "--wait", "--log=log", "--options", &options])?;
         Ok(server)
     }
@@ -50,7 +55,7 @@ fn installed_programs() -> Option<PathBuf> {
 
 impl Server {
     fn run(&self, program: &str, arguments: &[&str]) -> Result<(), BoxError> {
-        let (folder, mut command) = (self.folder.path(), Command::new(self.programs.join(program)));
+        let (folder, mut command) = (&self.folder, Command::new(self.programs.join(program)));
         command.args(arguments).current_dir(folder).env("PGDATA", folder.join("data")).uid(folder.metadata()?.uid());
         match command.output()? {
             output if output.status.success() => Ok(()),
@@ -59,7 +64,7 @@ impl Server {
     }
 
     fn options(&self, database: &str) -> PgConnectOptions {
-        PgConnectOptions::new().socket(self.folder.path()).port(5432).username("postgres").database(database)
+        PgConnectOptions::new().socket(&self.folder).port(5432).username("postgres").database(database)
     }
 
     async fn administer(&self, statement: String) -> Result<(), BoxError> {
@@ -80,7 +85,9 @@ impl Fixture for Database {
 
     async fn set_up(fixtures: &Fixtures) -> Result<Self, BoxError> {
         let server = fixtures.get::<Server>().await?;
-        let name = format!("test_{}", server.databases.fetch_add(1, Relaxed));
+        // Under nextest the tests are processes, and under `cargo test` threads.
+        static DATABASES: AtomicU32 = AtomicU32::new(0);
+        let name = format!("test_{}_{}", std::process::id(), DATABASES.fetch_add(1, Relaxed));
         server.administer(format!("CREATE DATABASE {name}")).await?;
         let pool = PgPoolOptions::new().max_connections(2).connect_with(server.options(&name)).await?;
         sqlx::migrate!().run(&pool).await?;

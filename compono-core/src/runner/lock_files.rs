@@ -1,0 +1,88 @@
+//! The files that nextest's processes lock to take turns. They are temporary, and the last user of one removes it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
+
+use crate::seed::hash;
+use crate::support::env::Env;
+use crate::support::{exit, lock};
+
+pub(super) struct LockFile {
+    file: File,
+    path: PathBuf,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Access {
+    Shared,
+    Exclusive,
+    /// Fails with `WouldBlock` rather than wait.
+    ExclusiveIfFree,
+}
+
+/// The locks that last until the process has torn down its fixtures, with their names.
+static KEPT: Mutex<Vec<(String, LockFile)>> = Mutex::new(Vec::new());
+
+impl LockFile {
+    pub(super) fn acquire(run_id: &str, name: &str, access: Access) -> io::Result<LockFile> {
+        let path = std::env::temp_dir().join(format!("compono-{:016x}.lock", hash::text(&format!("{run_id} {name}"))));
+        loop {
+            let file = File::options().create(true).append(true).open(&path)?;
+            match access {
+                Access::Shared => file.lock_shared()?,
+                Access::Exclusive => file.lock()?,
+                Access::ExclusiveIfFree => file.try_lock()?,
+            }
+            // Its last user may have removed it while this process waited.
+            if !is_removed(&file)? {
+                return Ok(LockFile { file, path });
+            }
+        }
+    }
+
+    /// Holds the lock until exit, or until it is [taken back](take_kept).
+    pub(super) fn keep(self, name: &str) {
+        lock(&KEPT).push((name.to_owned(), self));
+    }
+}
+
+#[cfg(unix)]
+fn is_removed(file: &File) -> io::Result<bool> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 0)
+}
+
+#[cfg(not(unix))]
+fn is_removed(_: &File) -> io::Result<bool> {
+    Ok(false)
+}
+
+impl Drop for LockFile {
+    fn drop(&mut self) {
+        if cfg!(unix) && self.file.try_lock().is_ok() && is_removed(&self.file).is_ok_and(|is_removed| !is_removed) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+pub(super) fn take_kept(name: &str) -> Option<LockFile> {
+    let mut kept = lock(&KEPT);
+    let position = kept.iter().position(|(known, _)| known == name)?;
+    Some(kept.swap_remove(position).1)
+}
+
+/// The id of nextest's run, if this process must take turns with its others. A process that a test has started need
+/// not: that test's turn covers it, and waiting for another would deadlock.
+pub(super) fn run_to_take_turns_in(env: &Env) -> Option<&str> {
+    static IS_STARTED_BY_A_TEST: OnceLock<bool> = OnceLock::new();
+    let run_id = env.nextest_run_id.as_deref()?;
+    let is_started_by_a_test = IS_STARTED_BY_A_TEST.get_or_init(|| {
+        // Registered before any fixture's hook, and so run after it.
+        let _ = exit::on_exit(|| (std::mem::take(&mut *lock(&KEPT)), true).1);
+        let Some(test) = &env.nextest_test else { return false };
+        let claim = LockFile::acquire(run_id, &format!("test {test}"), Access::ExclusiveIfFree);
+        claim.map(|claim| claim.keep("test")).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
+    });
+    (!is_started_by_a_test).then_some(run_id)
+}
