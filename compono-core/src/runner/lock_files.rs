@@ -28,8 +28,11 @@ static KEPT: Mutex<Vec<(String, LockFile)>> = Mutex::new(Vec::new());
 impl LockFile {
     pub(super) fn acquire(run_id: &str, name: &str, access: Access) -> io::Result<LockFile> {
         let path = std::env::temp_dir().join(format!("compono-{:016x}.lock", hash::text(&format!("{run_id} {name}"))));
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         loop {
-            let file = File::options().create(true).append(true).open(&path)?;
+            let file = options.create(true).append(true).open(&path)?;
             match access {
                 Access::Shared => file.lock_shared()?,
                 Access::Exclusive => file.lock()?,

@@ -178,7 +178,7 @@ fn row_feeder(test: &TestFn, rows: &Expr) -> TokenStream {
     let value = if syntax::is_closure(rows) { quote!(#table.with_fixtures(#typed)) } else { typed };
     // One expression, so that the rows may borrow from its temporaries.
     quote_spanned! {first_span(rows)=>
-        (|#table| #table.feed::<#types, _>(__Stage(#value).awaited(#table).tried(#table).iterated(#table))) as fn(&__Table<'_>)
+        (|#table| #table.feed::<#types, _>(__Stage(__Stage(#value).awaited(#table).tried(#table).iterated(#table)).explained())) as fn(&__Table<'_>)
     }
 }
 

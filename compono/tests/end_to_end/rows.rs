@@ -51,6 +51,7 @@ fn an_empty_failing_or_panicking_source_fails_with_no_seed() {
     for runner in runners() {
         for (test, cause) in [
             ("rows::empty", "is empty"),
+            ("rows::unparsed_row", "at row 1: it returned Err: invalid digit found in string (ParseIntError"),
             ("rows::failing_source", "returned Err: Os { code: 2"),
             ("rows::panicking_source", "failed at row 2: it panicked: the source broke"),
         ] {

@@ -1,10 +1,11 @@
 //! Turns the value of `rows` into an iterator of cases.
 //!
-//! The expansion calls `awaited`, `tried` and `iterated` in that order. Each is an inherent method of
-//! [`SourceAdapter`] for a future, a `Result` or a stream. For any other type, the call resolves to [`PassThrough`].
+//! The expansion calls `awaited`, `tried`, `iterated` and `explained` in that order. Each is an inherent method of
+//! [`SourceAdapter`] for a future, a `Result`, a stream or `Result` rows. For any other type, the call resolves to
+//! [`PassThrough`].
 #![allow(missing_docs)]
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug, Display};
 use std::future::poll_fn;
 
 use futures_core::Stream;
@@ -34,6 +35,22 @@ impl<S: Stream> SourceAdapter<S> {
     }
 }
 
+impl<T, E: Debug + Display, I: IntoIterator<Item = Result<T, E>>> SourceAdapter<I> {
+    pub fn explained(self) -> impl Iterator<Item = Result<T, Explained<E>>> {
+        self.0.into_iter().map(|row| row.map_err(Explained))
+    }
+}
+
+/// An error whose `Debug` also gives its message, which `ParseIntError { kind: InvalidDigit }` does not.
+pub struct Explained<E>(E);
+
+impl<E: Debug + Display> Debug for Explained<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (details, message) = (format!("{:?}", self.0), self.0.to_string());
+        if details.contains(&message) { f.write_str(&details) } else { write!(f, "{message} ({details})") }
+    }
+}
+
 /// The conversions that leave the source unchanged.
 pub trait PassThrough<T>: Sized {
     fn awaited(self, _: &Table<'_>) -> Self {
@@ -45,10 +62,16 @@ pub trait PassThrough<T>: Sized {
     }
 
     fn iterated(self, _: &Table<'_>) -> T;
+
+    fn explained(self) -> T;
 }
 
 impl<T> PassThrough<T> for SourceAdapter<T> {
     fn iterated(self, _: &Table<'_>) -> T {
+        self.0
+    }
+
+    fn explained(self) -> T {
         self.0
     }
 }

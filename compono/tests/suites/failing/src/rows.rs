@@ -100,3 +100,6 @@ fn composed_source(#[case] given: String, text: String) {
 fn long(#[case] number: u32) {
     assert_ne!(number, 49_999);
 }
+
+#[compose(rows = ["1", "typo"].map(str::parse::<u32>))]
+fn unparsed_row(#[case] _number: u32) {}
