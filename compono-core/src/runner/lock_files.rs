@@ -12,9 +12,10 @@ use crate::support::{exit, lock};
 pub(super) struct LockFile {
     file: File,
     path: PathBuf,
+    pub(super) access: Access,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
     Shared,
     Exclusive,
@@ -40,7 +41,7 @@ impl LockFile {
             }
             // Its last user may have removed it while this process waited.
             if !is_removed(&file)? {
-                return Ok(LockFile { file, path });
+                return Ok(LockFile { file, path, access });
             }
         }
     }

@@ -47,11 +47,14 @@ impl ExecutionPermit {
 
         let mut permit = ExecutionPermit { serial, file: None };
         if let Some(run) = lock_files::run_to_take_turns_in(env) {
-            drop(lock_files::take_kept(EXECUTION));
+            let access = if serial { Access::Exclusive } else { Access::Shared };
+            let kept = lock_files::take_kept(EXECUTION).filter(|kept| kept.access == access);
             // A serial row holds the gate while it waits, so that tests which start later cannot starve it.
-            let file = LockFile::acquire(run, "gate", Access::Exclusive).and_then(|_gate| {
-                LockFile::acquire(run, EXECUTION, if serial { Access::Exclusive } else { Access::Shared })
-            });
+            let acquire = || {
+                LockFile::acquire(run, "gate", Access::Exclusive)
+                    .and_then(|_gate| LockFile::acquire(run, EXECUTION, access))
+            };
+            let file = kept.map_or_else(acquire, Ok);
             // Where no file can be locked, no serial row can run, so the others need none.
             permit.file = if serial { Some(file?) } else { file.ok() };
         }

@@ -62,6 +62,8 @@ impl Session {
         let cannot_run = |problem: &str| Failure(format!("{name} cannot run: {problem}"));
         let env = env::get().map_err(cannot_run)?;
         warn_of_narrowing_variables(env);
+        // Now, before a row source can start a fixture, so that the locks outlast that.
+        super::lock_files::run_to_take_turns_in(env);
         let runs = env.runs.or(test.runs).unwrap_or(1);
         if !(1..=MAX_RUNS).contains(&runs) {
             return Err(cannot_run(&format!("`runs` is {runs}. Set it to a number from 1 to {MAX_RUNS}.")));

@@ -143,6 +143,8 @@ mod signals {
     fn an_async_test_is_cancelled_and_tears_down_all_its_fixtures() {
         for runner in runners() {
             interrupted(runner.one("fixtures::signals::awaits_a_signal"), "INT").logged(&whole_life());
+            let only_shared = interrupted(runner.one("fixtures::signals::awaits_with_a_shared_fixture"), "INT");
+            only_shared.logged("up Server, body, down Server, drop Server");
         }
     }
 

@@ -142,6 +142,13 @@ mod signals {
     }
 
     #[compose]
+    #[tokio::test]
+    async fn awaits_with_a_shared_fixture(#[fixture] _: &Server) {
+        event("body");
+        std::future::pending().await
+    }
+
+    #[compose]
     fn waits_for_a_set_up(#[fixture] _: &Server, #[fixture] _: &Stuck) {}
 
     #[compose]
