@@ -139,7 +139,7 @@ impl Call {
     /// Whether the call goes to the trait's default body. If so, a panic there is not the double's.
     pub fn runs_default_body(&self) -> bool {
         let call = self.get();
-        let runs = call.rule.as_ref().is_none_or(|rule| matches!(rule.answer, Answer::Default));
+        let runs = matches!(call.answer(), Answer::Default);
         call.is_running.fetch_and(!runs, Relaxed);
         runs
     }

@@ -174,7 +174,7 @@ impl DoubleCore {
     }
 }
 
-/// Sorts a short list by its keys. std's sort would add a tenth of a second to every cold build.
+/// Sorts a short list by its keys. std's sort is large generic code, which every cold build would compile.
 pub(super) fn sort<K: Ord, T>(lines: &mut [(K, T)]) {
     for end in 1..lines.len() {
         let position = lines[..end].partition_point(|line| line.0 <= lines[end].0);

@@ -100,12 +100,9 @@ impl Executor {
 
     /// Starts a runtime that ends with this value.
     pub(crate) fn private() -> Executor {
-        let runtime = Self::start(Builder::new_multi_thread().worker_threads(1));
+        let built = Builder::new_multi_thread().worker_threads(1).enable_all().build();
+        let runtime = built.expect("compono could not start a tokio runtime");
         Executor { handle: runtime.handle().clone(), owned: Some(runtime) }
-    }
-
-    fn start(builder: &mut Builder) -> Runtime {
-        builder.enable_all().build().expect("compono could not start a tokio runtime")
     }
 }
 

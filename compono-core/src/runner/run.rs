@@ -48,8 +48,6 @@ pub(super) struct RunState {
     pub(super) parameters: RefCell<Vec<(&'static str, &'static Type)>>,
     /// The parameters that are doubles.
     pub(super) doubles: RefCell<Vec<SharedDouble>>,
-    /// True until [`Run::ready`].
-    arranging: Cell<bool>,
     /// The thread-locals to restore when the run ends, since runs may nest.
     previous_run: Option<Rc<Run>>,
     previous_test: Option<Arc<TestContext>>,
@@ -107,13 +105,12 @@ impl Run {
         let chosen = *record.test.seed.get_or_init(|| config.seed.unwrap_or_else(|| session.unpinned_seed(record)));
         let composer =
             Composer::root(CrossThreadState::new(config.seed.unwrap_or(chosen), config, record.test.clone()));
-        composer.state.is_catching.set(self.state().arranging.get());
+        composer.state.is_catching.set(!record.test.is_ready.load(Relaxed));
         composer
     }
 
     /// Marks the arguments as complete. Only a panic after this satisfies `should_panic`.
     pub fn ready(&self) {
-        self.state().arranging.set(false);
         self.state().record.test.is_ready.store(true, Relaxed);
         self.adopt_doubles();
         let state = &self.composer().state;
@@ -133,15 +130,17 @@ impl Run {
         result.unwrap_or_else(|payload| resume_unwind(payload))
     }
 
-    /// Records how the body ended, and drops the shared values and what the doubles kept. Returns false if that was done before.
+    /// Records how the body ended, and drops the shared values and what the doubles kept.
+    /// Returns false if that was done before.
     fn end_body(&self, result: Result<Option<String>, &Payload>) -> bool {
-        let RunState { session, record, composer, arranging, doubles, .. } = self.state();
+        let RunState { session, record, composer, doubles, .. } = self.state();
         if lock(&record.log).body_result.is_some() {
             return false;
         }
         // A double's failure to compose a return value satisfies only a `should_panic` that names the message.
         let unanswered = session.test.should_panic == Some("") && record.test.failed_to_answer.load(Relaxed);
-        let arranging = arranging.get() || record.test.failed_to_compose.load(Relaxed) || unanswered;
+        let arranging =
+            !record.test.is_ready.load(Relaxed) || record.test.failed_to_compose.load(Relaxed) || unanswered;
         lock(&record.log).body_result = Some(BodyResult::of(result, arranging));
         if let Some(composer) = composer.get().filter(|composer| composer.state.is_configured()) {
             lock(&record.log).unused_shares = sharing::unused::describe_all(&composer.state);
@@ -201,7 +200,6 @@ impl Run {
             composer: OnceCell::new(),
             parameters: RefCell::default(),
             doubles: RefCell::default(),
-            arranging: Cell::new(true),
         });
         let run = Rc::new(Run { state });
         CURRENT.set(Some(run.clone()));
@@ -219,7 +217,8 @@ impl Run {
         CURRENT.set(state.previous_run.clone());
         TestContext::replace_current(state.previous_test.clone());
         state.previous_quiet.map(panics::set_quiet);
-        let (session, record, arranging) = (state.session.clone(), state.record.clone(), state.arranging.get());
+        let (session, record) = (state.session.clone(), state.record.clone());
+        let arranging = !record.test.is_ready.load(Relaxed);
         drop(run);
 
         let mut log = std::mem::take(&mut *lock(&record.log));

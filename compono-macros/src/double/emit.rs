@@ -51,8 +51,9 @@ pub(super) fn implementation(mut hierarchy: Hierarchy) -> TokenStream {
 fn std_supertraits(hierarchy: &Hierarchy) -> Vec<&'static str> {
     let mut names = Vec::new();
     for path in hierarchy.undoubled(0) {
-        let implied: &[&str] = match last_name(path).as_str() {
-            _ if hierarchy.is_by_hand(path) || !type_arguments(path).is_empty() => &[],
+        let written = last_name(path);
+        let implied: &[&str] = match written.as_str() {
+            _ if hierarchy.is_by_hand(&written) || !type_arguments(path).is_empty() => &[],
             "Error" => &["Error", "Display"],
             "Eq" => &["Eq", "PartialEq"],
             "Display" => &["Display"],
@@ -61,9 +62,7 @@ fn std_supertraits(hierarchy: &Hierarchy) -> Vec<&'static str> {
             _ => &[],
         };
         for name in implied {
-            let is_by_hand =
-                hierarchy.traits.iter().any(|known| known.doubled.options.by_hand.iter().any(|listed| listed == name));
-            if !names.contains(name) && !is_by_hand {
+            if !names.contains(name) && !hierarchy.is_by_hand(name) {
                 names.push(*name);
             }
         }

@@ -2,11 +2,11 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{GenericParam, Lifetime, Signature, Type, TypeParamBound, WherePredicate};
+use syn::{GenericParam, Lifetime, PatType, Signature, Type, TypeParamBound, WherePredicate};
 
 use super::hierarchy::is_marker;
 use super::parse::TraitMethod;
-use crate::syntax::{bounds_on, last_name, mentions, type_arguments, typed_inputs, unwrapped};
+use crate::syntax::{bounds_on, last_name, mentions, type_arguments, type_or_const_name, typed_inputs, unwrapped};
 
 pub(super) struct MethodGenerics<'a> {
     method: &'a TraitMethod,
@@ -22,15 +22,6 @@ pub(super) enum Conversion<'a> {
     Into(&'a Type),
     /// A closure, with its bound and whichever of `Send`, `Sync` and `'static` it has.
     Boxed(TokenStream, TokenStream),
-}
-
-fn name_of(parameter: &GenericParam) -> Option<&Ident> {
-    match parameter {
-        GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => {
-            Some(ident)
-        }
-        GenericParam::Lifetime(_) => None,
-    }
 }
 
 /// The bounds of a type parameter, wherever they are written.
@@ -75,7 +66,7 @@ impl<'a> MethodGenerics<'a> {
         let (signature, mut generics) =
             (&method.signature, MethodGenerics { method, per_type: Vec::new(), unknown: vec!["impl".to_owned()] });
         for parameter in &signature.generics.params {
-            let Some(name) = name_of(parameter) else { continue };
+            let Some(name) = type_or_const_name(parameter) else { continue };
             let is_returned = mentions(signature.output.to_token_stream(), &name.to_string());
             let is_per_type = match (parameter, bounds_of(signature, name)) {
                 (GenericParam::Const(constant), _) => {
@@ -93,8 +84,7 @@ impl<'a> MethodGenerics<'a> {
 
     /// Whether the parameter is only ever the type of an argument that closures get as another type.
     fn is_converted(&self, name: &Ident) -> bool {
-        let mut uses = typed_inputs(&self.method.signature);
-        uses.retain(|input| mentions(input.ty.to_token_stream(), &name.to_string()));
+        let uses = inputs_mentioning(&self.method.signature, &name.to_string());
         !uses.is_empty() && uses.iter().all(|input| self.any_conversion(&input.ty).is_some())
     }
 
@@ -203,5 +193,11 @@ impl<'a> MethodGenerics<'a> {
 }
 
 fn is_used_once(signature: &Signature, name: &str) -> bool {
-    typed_inputs(signature).iter().filter(|input| mentions(input.ty.to_token_stream(), name)).count() == 1
+    inputs_mentioning(signature, name).len() == 1
+}
+
+fn inputs_mentioning<'a>(signature: &'a Signature, name: &str) -> Vec<&'a PatType> {
+    let mut inputs = typed_inputs(signature);
+    inputs.retain(|input| mentions(input.ty.to_token_stream(), name));
+    inputs
 }

@@ -6,7 +6,9 @@ use syn::{GenericArgument, GenericParam, Path};
 
 use super::parse::DoubledTrait;
 use super::rewrite::TypeSubstitution;
-use crate::syntax::{generic_arguments, last_name, trait_bounds, unraw, where_bounds, without_arguments};
+use crate::syntax::{
+    generic_arguments, last_name, trait_bounds, type_or_const_name, unraw, where_bounds, without_arguments,
+};
 
 /// Supertraits that say nothing about a type's methods.
 const MARKERS: &[&str] = &["Send", "Sync", "Sized", "Unpin", "UnwindSafe", "RefUnwindSafe", "Any"];
@@ -53,9 +55,7 @@ impl Hierarchy {
         let name = root.options.remote.as_ref().map_or_else(|| root.head.ident.to_token_stream(), without_arguments);
         let mut arguments = Vec::new();
         for parameter in &root.head.generics.params {
-            if let GenericParam::Type(syn::TypeParam { ident, .. })
-            | GenericParam::Const(syn::ConstParam { ident, .. }) = parameter
-            {
+            if let Some(ident) = type_or_const_name(parameter) {
                 arguments.push(parameter_name(&root, ident).into_token_stream());
             }
         }
@@ -64,7 +64,7 @@ impl Hierarchy {
         let mut answered: Vec<(String, Option<usize>)> = Vec::new();
         while let Some((owner, position)) = pending.pop() {
             let path = &hierarchy.traits[owner].supertraits[position].0;
-            if !may_have_double(path) || hierarchy.is_by_hand(path) {
+            if !may_have_double(path) || hierarchy.is_by_hand(&last_name(path)) {
                 continue;
             }
             let text = path.to_token_stream().to_string();
@@ -93,8 +93,7 @@ impl Hierarchy {
         })
     }
 
-    pub(super) fn is_by_hand(&self, path: &Path) -> bool {
-        let name = last_name(path);
+    pub(super) fn is_by_hand(&self, name: &str) -> bool {
         self.traits.iter().any(|known| known.doubled.options.by_hand.iter().any(|listed| *listed == name))
     }
 

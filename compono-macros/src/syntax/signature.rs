@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{FnArg, Pat, PatIdent, PatType, ReturnType, Signature, Type};
+use syn::{FnArg, GenericParam, Pat, PatIdent, PatType, ReturnType, Signature, Type};
 
 /// Prints `signature` with another name, parameters and return type.
 pub(crate) fn signature_with(
@@ -29,6 +29,15 @@ pub(crate) fn typed_inputs(signature: &Signature) -> Vec<&PatType> {
         }
     }
     inputs
+}
+
+pub(crate) fn type_or_const_name(parameter: &GenericParam) -> Option<&Ident> {
+    match parameter {
+        GenericParam::Type(syn::TypeParam { ident, .. }) | GenericParam::Const(syn::ConstParam { ident, .. }) => {
+            Some(ident)
+        }
+        GenericParam::Lifetime(_) => None,
+    }
 }
 
 /// The name in a pattern of the form `name`, `mut name` or `ref name`.
