@@ -13,6 +13,8 @@ pub use crate::doubles::remote::served as __served;
 
 /// For the description of a type. The others include it.
 pub mod __types {
+    #[cfg(feature = "discover")]
+    pub use crate::describe::discovered::{Found as __Found, NotFound as _, provided as __provided};
     pub use crate::describe::probe::ProbeFallback as _;
     pub use crate::describe::{Described as __Described, Probe as __Probe};
     pub use crate::values::strings::Owned as __Owned;
@@ -26,6 +28,8 @@ pub mod __constructors {
         CallOnce as _, CannotFail as _, ConstructorCall as __Call, ViaBoxError as _, ViaDebug as _, ViaDisplay as _,
         ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
     };
+    #[cfg(feature = "discover")]
+    pub use crate::compose::infer_arguments::discovered::DiscoveredArgument as _;
     pub use crate::compose::infer_arguments::{Constructor as __Constructor, infer as __infer};
 }
 
@@ -39,6 +43,20 @@ pub mod __derives {
     pub use crate::describe::{Shape as __Shape, ShapeKind as __Kind};
     pub use crate::values::constraints::FromLiteral as __FromLiteral;
     pub use crate::{Composer as __Composer, Generate as __Generate};
+}
+
+/// For `discover!`.
+#[cfg(feature = "discover")]
+pub mod __discovery {
+    pub use super::__constructors::*;
+    pub use super::__derives::*;
+    pub use super::__doubles::*;
+    pub use crate::Compose as __Compose;
+    pub use crate::compose::construct::ConstructorResult as __Returned;
+    pub use crate::compose::routes::Refusal as __Refusal;
+    pub use crate::describe::discovered::{
+        Converts as __Converts, Discovered as __Discovered, DoesNotConvert as _, served_once as __served_once,
+    };
 }
 
 /// For a `#[compose]` whose parameters are only composed.

@@ -8,6 +8,9 @@ use syn::parse::ParseStream;
 use crate::hygiene::CratePath;
 use crate::syntax::{first_span, is_dyn, name_and_arguments, unwrapped};
 
+/// Whether a type that is not `Compose` may still need no configuration.
+const HAS_OTHER_ROUTES: bool = cfg!(any(feature = "discover", feature = "serde"));
+
 /// `__describe!($crate, Type)`.
 pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     let (prelude, description) = (CratePath::parse_leading(input)?.prelude("__types"), describe(&input.parse()?));
@@ -15,7 +18,7 @@ pub(crate) fn expand(input: ParseStream<'_>) -> syn::Result<TokenStream> {
 }
 
 /// An expression for the description of `ty`. It is the first of these that applies: the type's `Compose` impl, a std
-/// container of its element types, its `Deserialize` impl, or a value that the test configures.
+/// container of its element types, a `discover!`, its `Deserialize` impl, or a value that the test configures.
 ///
 /// The type's name only decides what to try. `__Probe` checks each candidate on the real type, so a user's own `Vec` is
 /// not mistaken for std's.
@@ -27,7 +30,7 @@ pub(crate) fn describe(ty: &Type) -> TokenStream {
 pub(crate) fn describe_container(ty: &Type, elements: &[&Type]) -> TokenStream {
     let candidates = candidates(ty, elements, false);
     // In a `const` block, unused candidates are never compiled.
-    let needs_no_block = is_primitive(ty, elements) || elements.is_empty() && !cfg!(feature = "serde");
+    let needs_no_block = is_primitive(ty, elements) || elements.is_empty() && !HAS_OTHER_ROUTES;
     if needs_no_block { candidates } else { quote!(const { #candidates }) }
 }
 
@@ -49,6 +52,9 @@ fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
             false => quote!(.or(const { &__Probe::<#ty>::CONTAINER.with_parts(const { &[#(#elements),*] }) })),
         });
     }
+    if cfg!(feature = "discover") {
+        candidates.extend(quote!(.or(__Found::<#ty, _>::TYPE)));
+    }
     if cfg!(feature = "serde") {
         candidates.extend(quote!(.or(__Probe::<#ty>::SERDE_DEBUG).or(__Probe::<#ty>::SERDE)));
     }
@@ -57,7 +63,7 @@ fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
 
 /// As [`describe`], but a compile error unless `ty` can be made with no configuration.
 pub(crate) fn describe_provided(ty: &Type) -> TokenStream {
-    if !cfg!(feature = "serde") {
+    if !HAS_OTHER_ROUTES {
         return quote!(<#ty as __Described>::TYPE);
     }
     let (mut checks, description) = (TokenStream::new(), describe(ty));
@@ -65,7 +71,10 @@ pub(crate) fn describe_provided(ty: &Type) -> TokenStream {
     while let Some(ty) = pending.pop() {
         let elements = element_types(ty);
         if elements.is_empty() && !is_primitive(ty, &elements) {
-            checks.extend(quote_spanned!(first_span(ty)=> let _ = __Probe::<#ty>::provided;));
+            checks.extend(match cfg!(feature = "discover") {
+                true => quote_spanned!(first_span(ty)=> const { __provided::<#ty, _>(&(__Probe::<#ty>::IS_COMPOSE, __Found::<#ty, _>::IS_FOUND)) };),
+                false => quote_spanned!(first_span(ty)=> let _ = __Probe::<#ty>::provided;),
+            });
         }
         pending.extend(elements);
     }
@@ -118,7 +127,7 @@ fn pointee_types(ty: &Type) -> Vec<&Type> {
     }
 }
 
-fn is_unsized(ty: &Type) -> bool {
+pub(crate) fn is_unsized(ty: &Type) -> bool {
     let Some((name, arguments)) = name_and_arguments(ty) else { return is_dyn(ty) };
     match &*arguments {
         [inner] => matches!(name.as_str(), "RefCell" | "Mutex" | "RwLock") && is_unsized(inner),
@@ -156,6 +165,17 @@ impl PassingMode {
             _ => return PassingMode::Borrowed { owner: None, mutable },
         };
         PassingMode::Borrowed { owner: syn::parse2(owner).ok(), mutable }
+    }
+
+    /// As [`of`](Self::of), for another crate's function, which has never heard of our `Composer`.
+    #[cfg(feature = "discover")]
+    pub(crate) fn of_foreign(ty: &Type) -> PassingMode {
+        match (PassingMode::of(ty), unwrapped(ty)) {
+            (PassingMode::Composer, Type::Reference(to)) => {
+                PassingMode::Borrowed { owner: None, mutable: to.mutability.is_some() }
+            }
+            (mode, _) => mode,
+        }
     }
 
     /// The type to compose for a parameter of type `ty`.

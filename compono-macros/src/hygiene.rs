@@ -5,6 +5,7 @@ use quote::quote;
 use syn::parse::ParseStream;
 
 /// The path of the `compono` crate in the user's code.
+#[cfg_attr(feature = "discover", derive(Clone))]
 pub(crate) struct CratePath(pub(crate) TokenStream);
 
 impl Default for CratePath {

@@ -10,6 +10,8 @@ mod compose;
 mod construct;
 mod derive;
 mod describe;
+#[cfg(feature = "discover")]
+mod discover;
 mod double;
 mod errors;
 mod field;
@@ -51,6 +53,13 @@ pub fn __construct(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn __describe(input: TokenStream) -> TokenStream {
     expand_with(describe::expand, input)
+}
+
+#[cfg(feature = "discover")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn __discover(input: TokenStream) -> TokenStream {
+    expand_with(discover::expand, input)
 }
 
 #[doc(hidden)]

@@ -31,9 +31,14 @@ mod manual;
 #[doc(hidden)]
 pub mod __private {
     pub use compono_core::__private::*;
+    #[cfg(feature = "discover")]
+    pub use compono_macros::__discover;
     pub use compono_macros::{__construct, __describe, __field as __field_of, __supertrait};
 }
 
+#[cfg(feature = "discover")]
+#[doc(hidden)]
+pub use compono_core::__twin;
 #[cfg(feature = "fake")]
 pub use compono_core::faked;
 #[doc(hidden)]

@@ -83,6 +83,36 @@ macro_rules! construct {
     };
 }
 
+/// Reads the source of types and traits that carry no annotation, and of all that they reach. Each type then composes,
+/// and each trait has its `<Trait>Double` where the call stands. Needs feature `discover`.
+///
+/// ```test_harness
+/// use compono::compose;
+///
+/// compono::discover!(semver::VersionReq);
+///
+/// #[compose]
+/// fn holds_comparators(requirement: semver::VersionReq) {
+///     assert_eq!(requirement.comparators.len(), 3);
+/// }
+/// ```
+///
+/// | Write | Meaning |
+/// |---|---|
+/// | `domain::Order`, `domain::{Order, Orders}`, `crate::Order`, `super::Order` | These must be served, or the build fails |
+/// | `domain::model::*` | The module's items, as far as they can be served |
+/// | `domain::Page<domain::Order>` | A generic type with these arguments |
+/// | `trait Backend: domain::Users + domain::Groups` | One `BackendDouble` that implements them all |
+/// | `skip(domain::Odd)` | Leaves it, and what only it reaches, to something else |
+/// | `features("a", "b")` | The features of the crates that are named, where those cannot be found out |
+#[cfg(feature = "discover")]
+#[macro_export]
+macro_rules! discover {
+    ($($arguments:tt)*) => {
+        $crate::__private::__discover! { $crate, $($arguments)* }
+    };
+}
+
 /// Checks that calls were made in this order, across methods and doubles. Other calls may come between them.
 ///
 /// Each argument is a [`Check`](crate::Check) with no count. A failure lists the calls of all those doubles.

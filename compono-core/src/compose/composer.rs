@@ -15,6 +15,7 @@ use crate::context::TestContext;
 use crate::describe::{Name, Type};
 use crate::seed::Key;
 use crate::support::env;
+use crate::values::wide::Wide;
 use crate::{Compose, Error, ErrorKind, Generate};
 
 /// Keeps the keys of a node's `create` calls apart from those of its items.
@@ -35,6 +36,7 @@ pub struct Composer {
     /// From the root to the request that this composer serves. A factory's composer makes its requests below that.
     path: Vec<SavedNode>,
     pub(super) widening: Cell<u32>,
+    pub(super) wide: Cell<Wide>,
     /// How many values were created so far. Each takes its key from its number.
     pub(super) created: Cell<u64>,
 }
@@ -177,7 +179,7 @@ impl Composer {
 
     pub(super) fn with_shares(shared: Arc<CrossThreadState>, key: Key, shares: Rc<ShareRegistry>) -> Composer {
         let (state, path) = (Rc::new(LocalState::new(shared, key, shares)), vec![SavedNode::root(key)]);
-        Composer { state, path, widening: Cell::new(0), created: Cell::new(0) }
+        Composer { state, path, widening: Cell::new(0), wide: Cell::new(Wide::NONE), created: Cell::new(0) }
     }
 
     /// The request that this composer serves.
@@ -185,7 +187,7 @@ impl Composer {
     pub(crate) fn node(&self) -> Node<'_> {
         let mut node =
             Node::restore(&self.state, &self.state.shares.filter, &self.path).expect("a path starts with the root");
-        (node.widening, node.created) = (self.widening.get(), self.created.clone());
+        (node.widening, node.wide, node.created) = (self.widening.get(), self.wide.get(), self.created.clone());
         node
     }
 
@@ -222,7 +224,7 @@ impl Node<'_> {
 
     pub(super) fn to_composer(&self) -> Composer {
         let (state, widening, created) = (self.state.to_rc(), Cell::new(self.widening), self.created.clone());
-        Composer { state, path: self.save(), widening, created }
+        Composer { state, path: self.save(), widening, wide: Cell::new(self.wide), created }
     }
 }
 

@@ -7,9 +7,11 @@ use super::{Composer, Node, Step, failure};
 use crate::BoxError;
 use crate::describe::{Name, Type};
 use crate::seed::Key;
+use crate::values::wide::Wide;
 
-/// How many times a constructor that fails gets new arguments.
-const MAX_ATTEMPTS: u64 = 1000;
+/// How many times a constructor that fails gets new default arguments, before wider ones.
+const HARMLESS_ATTEMPTS: u64 = 1000;
+const MAX_ATTEMPTS: u64 = HARMLESS_ATTEMPTS + Wide::DRAWS;
 
 /// Composes the arguments for one call of a constructor.
 pub struct ArgumentSource<'a> {
@@ -58,20 +60,27 @@ impl<'a, R> ConstructorCall<'a, R> {
     fn attempt(&self, attempt: u64) -> R {
         let c = self.0;
         // Each call counts as a `create`, so that two constructors in one factory get different arguments.
-        let key = c.node().key.inverted().nth(c.created.replace(c.created.get() + 1));
-        // If small numbers keep being refused, later attempts try larger ones.
-        let widening = c.widening.get().max((attempt / 100).saturating_sub(2) as u32);
-        let _outer = RestoreWidening(c, c.widening.replace(widening));
+        let mut key = c.node().key.inverted().nth(c.created.replace(c.created.get() + 1));
+        let _outer = RestoreWidening(c, c.widening.get(), c.wide.get());
+        if attempt < HARMLESS_ATTEMPTS {
+            // If small numbers keep being refused, later attempts try larger ones.
+            c.widening.set(c.widening.get().max((attempt / 100).saturating_sub(2) as u32));
+        } else {
+            let wide;
+            (wide, key) = Wide::draw(attempt - HARMLESS_ATTEMPTS, key);
+            c.wide.set(wide);
+        }
         self.1(&ArgumentSource { c, key, position: Cell::new(0) })
     }
 }
 
 /// Restores a composer's widening, also if the constructor panics.
-struct RestoreWidening<'a>(&'a Composer, u32);
+struct RestoreWidening<'a>(&'a Composer, u32, Wide);
 
 impl Drop for RestoreWidening<'_> {
     fn drop(&mut self) {
         self.0.widening.set(self.1);
+        self.0.wide.set(self.2);
     }
 }
 
@@ -85,7 +94,7 @@ impl<T, E> ConstructorCall<'_, Result<T, E>> {
             }
             result = self.attempt(attempt);
         }
-        ConstructorResult(Cell::new(Some(result)))
+        ConstructorResult::new(result)
     }
 }
 
@@ -97,7 +106,7 @@ pub trait CallOnce<R> {
 
 impl<R> CallOnce<R> for ConstructorCall<'_, R> {
     fn call(&self) -> ConstructorResult<R> {
-        ConstructorResult(Cell::new(Some(self.attempt(0))))
+        ConstructorResult::new(self.attempt(0))
     }
 }
 
@@ -106,6 +115,11 @@ impl<R> CallOnce<R> for ConstructorCall<'_, R> {
 pub struct ConstructorResult<R>(Cell<Option<R>>);
 
 impl<R> ConstructorResult<R> {
+    /// Wraps what a constructor returned.
+    pub fn new(result: R) -> Self {
+        ConstructorResult(Cell::new(Some(result)))
+    }
+
     fn take(&self) -> R {
         self.0.take().expect("it is converted once")
     }
@@ -148,7 +162,7 @@ impl<R> CannotFail<R> for ConstructorResult<R> {
 
 /// A constructor refused every attempt.
 #[derive(Debug)]
-pub struct ArgumentsRefused(BoxError);
+pub struct ArgumentsRefused(pub(super) BoxError);
 
 impl Display for ArgumentsRefused {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -80,8 +80,9 @@ pub(super) fn fail_missing(node: &Node<'_>) -> ! {
         (false, true) => "Derive Compose or Deserialize for it",
         (false, false) => "Put #[derive(Compose)] on it, turn on compono's feature `serde` if it is Deserialize",
     };
+    let discover = if cfg!(feature = "discover") { ", name it in `discover!`" } else { "" };
     let explanation = format!(
-        "Nothing provides `{name}`. {fix}, or register it in a profile:\n    b.register(|_| -> {name} {{ .. }})"
+        "Nothing provides `{name}`. {fix}{discover}, or register it in a profile:\n    b.register(|_| -> {name} {{ .. }})"
     );
     let mut error = error(node, ErrorKind::Missing, explanation);
     let is_named = node.rule_name().is_some();
@@ -93,6 +94,7 @@ pub(super) fn fail_missing(node: &Node<'_>) -> ! {
         ("registration", true),
         ("providers", true),
         ("Compose", true),
+        ("discovery", cfg!(feature = "discover")),
         ("Deserialize", cfg!(feature = "serde")),
     ] {
         if was_tried {

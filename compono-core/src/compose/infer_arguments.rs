@@ -8,7 +8,7 @@ use crate::describe::{Container, Probe};
 use crate::{Compose, Composer};
 
 /// An argument whose type was inferred. `argument` is found on the first level whose bounds hold:
-/// the composer and padding, `Compose`, `Deserialize` with and without `Debug`, a container, and look-up alone.
+/// the composer and padding, `Compose`, discovery, `Deserialize` with and without `Debug`, a container, and look-up alone.
 pub struct ArgumentProbe<T, const LEVEL: u8 = 0>(PhantomData<fn() -> T>);
 
 macro_rules! levels {
@@ -22,7 +22,7 @@ macro_rules! levels {
         }
     )*};
 }
-levels!(0 => 1, 1 => 2, 2 => 3, 3 => 4, 4 => 5);
+levels!(0 => 1, 1 => 2, 2 => 3, 3 => 4, 4 => 5, 5 => 6, 6 => 7);
 
 #[allow(missing_docs)]
 impl ArgumentProbe<&Composer> {
@@ -46,16 +46,40 @@ impl<T: Compose> ArgumentProbe<T, 1> {
 }
 
 #[allow(missing_docs)]
-impl<T: Container> ArgumentProbe<T, 4> {
+impl<T: Container> ArgumentProbe<T, 6> {
     pub fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
         arguments.next(Probe::<T>::CONTAINER)
     }
 }
 
 #[allow(missing_docs)]
-impl<T: 'static> ArgumentProbe<T, 5> {
+impl<T: 'static> ArgumentProbe<T, 7> {
     pub fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
         arguments.next(Probe::<T>::LOOKUP)
+    }
+}
+
+/// The levels of discovery are traits, as only a trait's parameter can stand for the marker.
+#[cfg(feature = "discover")]
+#[allow(missing_docs)]
+pub mod discovered {
+    use super::{ArgumentProbe, ArgumentSource};
+    use crate::describe::discovered::{Discovered, HoldsDiscovered, described};
+
+    pub trait DiscoveredArgument<T, Marker> {
+        fn argument(&self, arguments: &ArgumentSource<'_>) -> T;
+    }
+
+    impl<T: Discovered<M>, M> DiscoveredArgument<T, M> for ArgumentProbe<T, 2> {
+        fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
+            arguments.next(described::<T, M>())
+        }
+    }
+
+    impl<T: HoldsDiscovered<M>, M> DiscoveredArgument<T, M> for ArgumentProbe<T, 3> {
+        fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
+            arguments.next(T::TYPE)
+        }
     }
 }
 

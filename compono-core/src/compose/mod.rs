@@ -8,6 +8,8 @@ pub(crate) mod infer_arguments;
 mod node;
 pub(crate) mod recursion;
 pub(crate) mod resolve;
+#[cfg(feature = "discover")]
+pub(crate) mod routes;
 pub(crate) mod sharing;
 mod slot;
 mod state;

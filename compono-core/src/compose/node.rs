@@ -10,6 +10,7 @@ use super::{CrossThreadState, LocalState, failure, resolve};
 use crate::config::RequestFilter;
 use crate::describe::{Field, Name, Shape, ShapeKind, Type};
 use crate::seed::Key;
+use crate::values::wide::Wide;
 
 /// A request for one value.
 pub struct Node<'a> {
@@ -27,6 +28,7 @@ pub struct Node<'a> {
     pub(crate) enclosing_items: u32,
     /// How many times the range of numbers has been widened, because narrower ones kept repeating or being refused.
     pub(crate) widening: u32,
+    pub(crate) wide: Wide,
     /// How many values the user's code has created for this request, through a `Composer`.
     pub(super) created: Cell<u64>,
 }
@@ -96,8 +98,8 @@ impl<'a> Node<'a> {
     ) -> Option<Node<'a>> {
         let [above @ .., last] = path else { return None };
         let SavedNode { ty, ref name, key, step, recursion, enclosing_items } = *last;
-        let (parent, created) = (Parent::Saved(above), Cell::new(0));
-        Some(Node { state, filter, parent, ty, name, key, step, recursion, enclosing_items, widening: 0, created })
+        let (parent, created, widening, wide) = (Parent::Saved(above), Cell::new(0), 0, Wide::NONE);
+        Some(Node { state, filter, parent, ty, name, key, step, recursion, enclosing_items, widening, wide, created })
     }
 
     /// Copies the path from the root to this node.

@@ -142,6 +142,15 @@ pub(super) fn is_provided_everywhere(node: &Node<'_>, ty: &Type) -> bool {
     node.cross_thread_state().config.rule(ty.id, RuleTarget::Type).is_some() || sharing::serves(node, ty, None)
 }
 
+/// Whether a rule or a value that is shared by name provides this field of `owner`.
+#[cfg(feature = "discover")]
+pub(super) fn is_provided_at(node: &Node<'_>, owner: &Type, field: &crate::describe::Field) -> bool {
+    let has_rule = |target| node.cross_thread_state().config.rule(field.ty.id, target).is_some();
+    has_rule(RuleTarget::Field(owner.id, field.name.hash))
+        || has_rule(RuleTarget::Named(field.name.hash))
+        || sharing::serves(node, field.ty, Some(&field.name))
+}
+
 fn rule<'a>(node: &Node<'a>, target: RuleTarget) -> Option<&'a ConfigRule> {
     node.cross_thread_state().config.rule(node.ty.id, target)
 }

@@ -135,6 +135,16 @@ impl Node<'_> {
         }
     }
 
+    /// What the maker of `ty` makes for this request, which has been through resolution already.
+    #[cfg(feature = "discover")]
+    pub(super) fn made_by<T: 'static>(&self, ty: &crate::describe::Type) -> T {
+        let (id, mut value) = (TypeId::of::<T>(), MaybeUninit::<T>::uninit());
+        let maker = ty.maker.expect("an absent route is never taken");
+        Slot { id: &id, place: value.as_mut_ptr().cast(), is_filled: false }.put_made(&maker, self);
+        // SAFETY: `put_made` returns only once the place holds a value of the slot's type.
+        unsafe { value.assume_init() }
+    }
+
     /// # Safety
     /// `place` must be exclusive room for a value of type `id`.
     unsafe fn fill(&mut self, id: &TypeId, place: *mut ()) {

@@ -1,5 +1,7 @@
 //! What is known about a type at compile time. Macros emit these descriptions, and `compose` reads them.
 
+#[cfg(feature = "discover")]
+pub(crate) mod discovered;
 mod name;
 pub(crate) mod probe;
 pub(crate) mod traits;

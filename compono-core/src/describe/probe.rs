@@ -73,6 +73,8 @@ pub trait ProbeFallback<T: ?Sized + 'static> {
     const NOTE_HOLDERS: fn() = nothing;
     const DEBUG: AsDebug<T> = None;
     const EXPORT: CloneForThreads = None;
+    #[cfg(feature = "discover")]
+    const IS_COMPOSE: super::discovered::No = super::discovered::No;
 
     fn provided()
     where
@@ -91,6 +93,7 @@ fn nothing() {}
     label = "cannot be composed",
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
     note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
+    note = "with no annotation, name it in `compono::discover!(..)`, which needs feature `discover`",
     note = "for another crate's type, turn on compono's feature of that crate's name, or that crate's feature `serde`",
     note = "or register it in a profile, and use `#[compose(profile = ..)]`"
 )]

@@ -25,6 +25,7 @@ use crate::compose::{Composer, Node};
     label = "cannot be composed",
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
     note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
+    note = "with no annotation, name it in `compono::discover!(..)`, which needs feature `discover`",
     note = "for another crate's type, turn on compono's feature of that crate's name, or its feature `serde`",
     note = "or register it in a profile, and use `#[compose(profile = ..)]` or `create!(c, Type)`",
     note = "to write the implementation by hand, implement `compono::Generate`"

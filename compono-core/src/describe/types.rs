@@ -124,6 +124,8 @@ pub struct Shape {
     pub(crate) fields: &'static [Field],
     pub(crate) variants: &'static [Variant],
     pub(crate) double: Option<&'static DoubleInfo>,
+    /// Present if the type was discovered. It says why the type cannot be made, should it have no route.
+    pub(crate) left_out_because: Option<&'static str>,
 }
 
 impl Shape {
@@ -139,7 +141,7 @@ impl Shape {
         fields: &'static [Field],
         variants: &'static [Variant],
     ) -> Shape {
-        Shape { kind, name, fields, variants, double: None }
+        Shape { kind, name, fields, variants, double: None, left_out_because: None }
     }
 }
 
@@ -183,9 +185,11 @@ pub struct Variant {
     /// Its range of [`Shape::fields`].
     pub(crate) start: usize,
     pub(crate) end: usize,
+    /// Whether it is a route that its discovered type turned out to lack.
+    pub(crate) is_absent: bool,
 }
 
 /// Describes a variant.
 pub const fn variant(name: &'static str, start: usize, end: usize) -> Variant {
-    Variant { name: Name::new(name), start, end }
+    Variant { name: Name::new(name), start, end, is_absent: false }
 }

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex, RwLock};
 use super::Type;
 use super::traits::{Generate, container, generated};
 
-/// A type that can be composed, or that a composed type unsizes to: a doubled `dyn Trait`.
+/// A type that can be composed, or that a composed type unsizes to: a doubled `dyn Trait`. The marker is that of the
+/// `discover!` which doubled it, if one did.
 ///
 /// # Safety
 /// `unsize` must return its argument, changed only by an unsizing coercion.
@@ -18,10 +19,11 @@ use super::traits::{Generate, container, generated};
     label = "cannot be composed",
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
     note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
+    note = "with no annotation, name it in `compono::discover!(..)`, which needs feature `discover`",
     note = "for another crate's type, turn on compono's feature of that crate's name, or its feature `serde`",
     note = "or register it in a profile, and use `#[compose(profile = ..)]` or `create!(c, Type)`"
 )]
-pub unsafe trait Described: 'static {
+pub unsafe trait Described<Marker = ()>: 'static {
     /// The sized type to compose: `Self`, or the double.
     type Whole: 'static;
     /// Describes `Whole`.
@@ -48,7 +50,7 @@ macro_rules! described_locks {
         // SAFETY: a lock ends in its value, so unsizing it keeps the address and takes the value's
         // metadata. That is what these casts do; nothing is read through the pointer in between.
         #[diagnostic::do_not_recommend]
-        unsafe impl<T: ?Sized + Described> Described for $lock {
+        unsafe impl<T: ?Sized + Described<M>, M> Described<M> for $lock {
             type Whole = $whole;
             const TYPE: &'static Type = &container::<$whole>(&[T::TYPE]);
 
@@ -73,7 +75,7 @@ described_locks! {
 
 macro_rules! unsize_pointers {
     ($($function:ident: $pointer:ident,)*) => {$(
-        pub(crate) fn $function<T: ?Sized + Described>(whole: $pointer<T::Whole>) -> $pointer<T> {
+        pub(crate) fn $function<T: ?Sized + Described<M>, M>(whole: $pointer<T::Whole>) -> $pointer<T> {
             let raw = $pointer::into_raw(whole) as *mut T::Whole;
             // SAFETY: `from_raw` accepts a pointer from `into_raw` that was since unsized, and `Described`
             // promises that `unsize` does nothing else.

@@ -27,6 +27,8 @@ pub(crate) mod rule;
 mod rule_draft;
 mod state;
 pub(crate) mod thread_bound;
+#[cfg(feature = "discover")]
+mod twin;
 
 /// A line of the user's code.
 type SourceLine = &'static std::panic::Location<'static>;

@@ -13,7 +13,6 @@
 
 mod cast;
 mod de_error;
-mod formats;
 mod generate;
 mod infer;
 mod plan;
@@ -50,14 +49,14 @@ impl<T: Deserialize<'static> + Debug + 'static> Probe<T> {
 impl<T: Deserialize<'static>> Provided for T {}
 
 #[allow(missing_docs)]
-impl<T: Deserialize<'static> + Debug + 'static> ArgumentProbe<T, 2> {
+impl<T: Deserialize<'static> + Debug + 'static> ArgumentProbe<T, 4> {
     pub fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
         arguments.next(Probe::<T>::SERDE_DEBUG)
     }
 }
 
 #[allow(missing_docs)]
-impl<T: Deserialize<'static> + 'static> ArgumentProbe<T, 3> {
+impl<T: Deserialize<'static> + 'static> ArgumentProbe<T, 5> {
     pub fn argument(&self, arguments: &ArgumentSource<'_>) -> T {
         arguments.next(Probe::<T>::SERDE)
     }

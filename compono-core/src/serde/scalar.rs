@@ -7,10 +7,10 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::formats::TextFormat;
 use crate::Generate;
 use crate::compose::Node;
 use crate::seed::Key;
+use crate::values::formats::TextFormat;
 use crate::values::numbers::IntegerClass;
 use crate::values::time::unix_millis;
 

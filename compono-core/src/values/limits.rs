@@ -1,6 +1,7 @@
 //! How many items a collection holds, and how a set finds enough distinct ones. The serde integration uses these too,
 //! with other constants, as pinned seeds require.
 
+use super::wide::{self, Wide};
 use crate::ErrorKind;
 use crate::compose::{Node, failure, resolve};
 use crate::config::{MAX_ITEMS, check_collection_size};
@@ -26,6 +27,7 @@ impl CollectionLimits {
         match if node.state().is_configured() { resolve::configured_len(node) } else { None } {
             Some(len) => len,
             None if enclosing_items >= self.single_item_from => 1,
+            None if node.wide != Wide::NONE => wide::length(node).unwrap_or(DEFAULT_LEN),
             None => DEFAULT_LEN,
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod collections;
 pub(crate) mod constraints;
+pub(crate) mod formats;
 pub(crate) mod limits;
 mod net;
 pub(crate) mod numbers;
@@ -9,6 +10,7 @@ mod pointers;
 pub(crate) mod strings;
 pub(crate) mod time;
 mod tuples;
+pub(crate) mod wide;
 mod wrappers;
 
 use std::any::TypeId;

@@ -6,6 +6,7 @@ use std::num::NonZero;
 use std::sync::atomic;
 
 use super::generate_leaves;
+use super::wide::{self, Wide};
 use crate::compose::{Node, failure};
 use crate::describe::{Shape, ShapeKind};
 use crate::seed::{NumberPool, UsedNumbers};
@@ -42,6 +43,12 @@ impl IntegerClass {
 
     #[inline]
     pub(crate) fn default_value(self, node: &Node<'_>) -> i64 {
+        if node.wide != Wide::NONE
+            && let Some(number) = wide::integer(node)
+        {
+            // A size may be allocated.
+            return if self == IntegerClass::Usize { number.rem_euclid(1 << 20) } else { number };
+        }
         let used = || &node.cross_thread_state().used_numbers;
         (match self {
             IntegerClass::U8 => return small(node, self.max_default(), 8) as u8 as i64,
@@ -76,6 +83,17 @@ pub(crate) fn unique(node: &Node<'_>, pool: &NumberPool, bits: u32) -> u64 {
     if node.widening == 0 { pool.draw(node.key) } else { small(node, pool.size as u64, bits) }
 }
 
+#[inline]
+fn float(node: &Node<'_>) -> f64 {
+    if node.wide != Wide::NONE
+        && let Some(number) = wide::float(node)
+    {
+        return number;
+    }
+    // Quarters are exact in binary and in decimal, so sums and JSON preserve them.
+    unique(node, &node.cross_thread_state().used_numbers.floats, 32) as f64 / 4.0
+}
+
 macro_rules! integers {
     ($($class:ident: $($int:ty),*;)*) => {
         generate_leaves! { $($($int => |node| IntegerClass::$class.default_value(node) as $int;)*)* }
@@ -84,8 +102,7 @@ macro_rules! integers {
 integers!(U8: u8; I8: i8; U16: u16; I16: i16; Bits32: u32, i32, isize; Usize: usize; Bits64: u64, i64, u128, i128;);
 
 generate_leaves! {
-    // Quarters are exact in binary and in decimal, so sums and JSON preserve them.
-    f64 => |node| unique(node, &node.cross_thread_state().used_numbers.floats, 32) as f64 / 4.0;
+    f64 => |node| float(node);
     f32 => |node| f64::__make(node) as f32;
     bool => |node| node.key.coin();
     char => |node| char::from_u32((small(node, 26, 32) as u32 - 1).wrapping_add('a' as u32) % 0x11_0000).unwrap_or('a');

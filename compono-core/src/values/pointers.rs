@@ -21,11 +21,11 @@ macro_rules! new_pointer {
 }
 
 generate_wrappers! {
-    [T: ?Sized + Described] Box<T>, T => |inner| unsize_box(new_pointer!(Box, inner));
-    [T: ?Sized + Described] Rc<T>, T => |inner| unsize_rc(new_pointer!(Rc, inner));
-    [T: ?Sized + Described] Arc<T>, T => |inner| unsize_arc(new_pointer!(Arc, inner));
-    [T: ?Sized + Described] &'static T, T => |inner| Box::leak(unsize_box(new_pointer!(Box, inner)));
-    [T: ?Sized + Described] &'static mut T, T => |inner| Box::leak(unsize_box(new_pointer!(Box, inner)));
+    [T: ?Sized + Described] Box<T>, T => |inner| unsize_box::<T, ()>(new_pointer!(Box, inner));
+    [T: ?Sized + Described] Rc<T>, T => |inner| unsize_rc::<T, ()>(new_pointer!(Rc, inner));
+    [T: ?Sized + Described] Arc<T>, T => |inner| unsize_arc::<T, ()>(new_pointer!(Arc, inner));
+    [T: ?Sized + Described] &'static T, T => |inner| Box::leak(unsize_box::<T, ()>(new_pointer!(Box, inner)));
+    [T: ?Sized + Described] &'static mut T, T => |inner| Box::leak(unsize_box::<T, ()>(new_pointer!(Box, inner)));
 }
 
 // Nothing would keep a composed target alive, so weak pointers dangle.

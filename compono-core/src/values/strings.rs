@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::wide::{self, Wide};
 use super::{generate_leaves, generate_wrappers};
 use crate::compose::Node;
 use crate::seed::Key;
@@ -22,6 +23,11 @@ fn characters(bits: u64) -> u64 {
 /// The name's prefix, then twelve random characters.
 #[inline]
 fn named_text(node: &Node<'_>) -> String {
+    if node.wide != Wide::NONE
+        && let Some(text) = wide::text(node)
+    {
+        return text;
+    }
     let (bits, prefix_len) = (node.key.bits(), node.name.prefix_len as usize);
     // The last four characters take bits that the first eight left over.
     let spare = bits >> 5 & 0x0707_0707 | (bits >> 37 & 0x0303_0303) << 3;

@@ -3,11 +3,14 @@
 mod bounds;
 mod emit;
 mod parse;
+mod writer;
 
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
 use crate::errors::CompileErrors;
+#[cfg(feature = "discover")]
+pub(crate) use {parse::FieldList, writer::FieldWriter};
 
 pub(crate) fn expand(item: TokenStream) -> TokenStream {
     let input: DeriveInput = match syn::parse2(item) {

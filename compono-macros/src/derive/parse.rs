@@ -25,7 +25,7 @@ pub(super) enum DerivedKind<'a> {
 }
 
 /// The fields of a struct or of one variant.
-pub(super) struct FieldList<'a> {
+pub(crate) struct FieldList<'a> {
     pub(super) name: &'a Ident,
     pub(super) style: &'a syn::Fields,
     pub(super) fields: Vec<DerivedField<'a>>,
@@ -45,6 +45,14 @@ pub(super) enum FieldOption {
     Len(Expr),
     OneOf(Expr),
     With(Expr),
+}
+
+#[cfg(feature = "discover")]
+impl<'a> FieldList<'a> {
+    /// Fields that have no options.
+    pub(crate) fn plain(name: &'a Ident, style: &'a syn::Fields) -> FieldList<'a> {
+        field_list(name, style, &mut CompileErrors::default())
+    }
 }
 
 impl DerivedField<'_> {

@@ -10,6 +10,7 @@ use super::defaults;
 use super::hierarchy::is_marker;
 use super::method::{DoubledMethod, TraitContext};
 use super::output::{ReturnWrapper, has_neutral_value, ok_type};
+use super::parse::DoubleOptions;
 use super::rewrite::capturing;
 use crate::describe::{describe_container, element_types, is_primitive};
 use crate::hygiene::local;
@@ -40,7 +41,7 @@ impl DoubledMethod<'_> {
     }
 
     /// The method's signature, as an `impl` must write it.
-    fn head(&self) -> TokenStream {
+    pub(super) fn head(&self) -> TokenStream {
         let (signature, TraitContext { implemented, double, .. }) = (&self.written.signature, self.context);
         let Signature { constness, asyncness, safety, abi, fn_token, ident, generics, output, .. } = signature;
         let (mut inputs, mut predicates) = (TokenStream::new(), TokenStream::new());
@@ -94,8 +95,10 @@ impl DoubledMethod<'_> {
         if !matches!(self.output.wrapper, ReturnWrapper::Opaque | ReturnWrapper::Boxed) {
             let awaited = self.is_async().then(|| quote!(.await));
             code.extend(quote!(#call.begin();));
-            code.extend(default.map(|default| match &self.context.implemented.doubled.options.remote {
-                Some(_) if self.written.signature.asyncness.is_some() => {
+            code.extend(default.map(|default| match &self.context.implemented.doubled.options {
+                DoubleOptions { remote: Some(_), is_discovered: false, .. }
+                    if self.written.signature.asyncness.is_some() =>
+                {
                     quote!(if #call.runs_default_body() { return #default; })
                 }
                 _ => quote!(if #call.runs_default_body() { return #default #awaited; }),
@@ -209,6 +212,10 @@ impl DoubledMethod<'_> {
         let mut values = Vec::new();
         for MethodArgument { name, converted_to, .. } in &self.arguments {
             values.push(if converted_to.is_some() { quote!(__convertible(#name)) } else { quote!(#name) });
+        }
+        #[cfg(feature = "discover")]
+        if let Some(group) = self.written.twin {
+            return self.call_on_twin(group, &values);
         }
         if implemented.doubled.options.remote.is_none() {
             let (owner, path) = (&implemented.doubled.head.ident, self.context.path);

@@ -7,10 +7,10 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, FnArg, GenericParam, Generics, ItemTrait, Meta, Token, TraitItem};
+use syn::{Attribute, FnArg, Generics, ItemTrait, Meta, Token, TraitItem};
 
 use super::parse::DoubleOptions;
-use crate::syntax::is_punct;
+use crate::syntax::{is_punct, parameter_attributes};
 
 const MARKER: &str = "__compono_holds";
 
@@ -78,10 +78,7 @@ fn strip_trait(item: &mut ItemTrait, holds: &mut Holds<'_>) -> Vec<String> {
 
 fn strip_generics(generics: &mut Generics, holds: &mut Holds<'_>) {
     for mut parameter in std::mem::take(&mut generics.params) {
-        let (GenericParam::Type(syn::TypeParam { attrs, .. })
-        | GenericParam::Lifetime(syn::LifetimeParam { attrs, .. })
-        | GenericParam::Const(syn::ConstParam { attrs, .. })) = &mut parameter;
-        if is_compiled(attrs, holds) {
+        if is_compiled(parameter_attributes(&mut parameter), holds) {
             generics.params.push(parameter);
         }
     }

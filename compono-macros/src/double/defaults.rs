@@ -23,7 +23,7 @@ fn has_default(method: &TraitMethod) -> bool {
 pub(super) fn with_hidden_methods(item: TokenStream, doubled: &DoubledTrait) -> TokenStream {
     let mut hidden = TokenStream::new();
     for method in doubled.methods.iter().filter(|method| has_default(method)) {
-        let TraitMethod { lints, signature, body } = method;
+        let TraitMethod { lints, signature, body, .. } = method;
         let head =
             signature_with(signature, &hidden_name(&doubled.head.ident, method), &signature.inputs, &signature.output);
         hidden.extend(quote!(#[doc(hidden)] #lints #head #body));
@@ -46,7 +46,12 @@ pub(super) fn call_hidden_method(
     path: &TokenStream,
     arguments: &TokenStream,
 ) -> TokenStream {
-    let (hidden, signature, mut given) = (hidden_name(owner, method), &method.signature, Vec::new());
+    call(&quote!(<Self as #path>), &hidden_name(owner, method), method, arguments)
+}
+
+/// A call of `owner::name`, which has the signature of `method`.
+pub(super) fn call(owner: &TokenStream, name: &Ident, method: &TraitMethod, arguments: &TokenStream) -> TokenStream {
+    let (signature, mut given) = (&method.signature, Vec::new());
     for parameter in &signature.generics.params {
         match parameter {
             // An argument that was converted has another type.
@@ -57,7 +62,7 @@ pub(super) fn call_hidden_method(
             GenericParam::Lifetime(_) => {}
         }
     }
-    let call = quote!(<Self as #path>::#hidden::<#(#given),*>(#arguments));
+    let call = quote!(#owner::#name::<#(#given),*>(#arguments));
     if let Safety::Unsafe(_) = signature.safety { quote!((unsafe { #call })) } else { call }
 }
 

@@ -23,25 +23,28 @@ pub(super) fn definition(doubled: &DoubledTrait) -> TokenStream {
 }
 
 pub(super) fn implementation(mut hierarchy: Hierarchy) -> TokenStream {
-    let double = match DoubleType::new(&mut hierarchy) {
-        Ok(double) => double,
-        Err(error) => return error.into_compile_error(),
-    };
-    let (root, DoubleType { ty, parameters, predicates, .. }) = (&hierarchy.traits[0].doubled, &double);
+    match DoubleType::new(&mut hierarchy) {
+        Ok(double) => implementation_for(&hierarchy, &double),
+        Err(error) => error.into_compile_error(),
+    }
+}
+
+pub(super) fn implementation_for(hierarchy: &Hierarchy, double: &DoubleType) -> TokenStream {
+    let (root, DoubleType { ty, parameters, predicates, .. }) = (&hierarchy.traits[0].doubled, double);
     let (crate_path, name) = (&root.options.crate_path.0, double_name(root).to_string());
     let phantom = (!parameters::of_struct(root).1.is_empty()).then(|| quote!(__Phantom));
-    let (object_impls, constants) = objects::emit(&hierarchy, &double);
+    let (object_impls, constants) = objects::emit(hierarchy, double);
     let mut code = quote! {
         #crate_path::__double_support!([#parameters] [#ty] [where #predicates] #name [#constants] #phantom);
         #object_impls
     };
-    for name in std_supertraits(&hierarchy) {
+    for name in std_supertraits(hierarchy) {
         let name = format_ident!("{name}");
         code.extend(quote!(#crate_path::__double_support!(#name [#parameters] [#ty] [where #predicates]);));
     }
     let mut method_names = Vec::new();
     for index in 0..hierarchy.traits.len() {
-        code.extend(members::implement(&hierarchy, index, &double, &mut method_names));
+        code.extend(members::implement(hierarchy, index, double, &mut method_names));
     }
     let lints = hierarchy.traits[1..].iter().map(|supertrait| &supertrait.doubled.lints);
     if hierarchy.traits.len() == 1 { code } else { quote!(#(#lints)* const _: () = { #code };) }

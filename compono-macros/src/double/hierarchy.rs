@@ -17,9 +17,12 @@ pub(super) fn is_marker(path: &Path) -> bool {
     MARKERS.contains(&last_name(path).as_str())
 }
 
+#[derive(Default)]
 pub(super) struct Hierarchy {
     /// The trait itself is first.
     pub(super) traits: Vec<Implemented>,
+    #[cfg(feature = "discover")]
+    pub(super) twins: Vec<super::twins::Calls>,
 }
 
 /// One trait that the double implements.
@@ -52,6 +55,14 @@ impl Hierarchy {
     /// `found` is the answers to the lookups so far. The error is the supertrait to look up next.
     pub(super) fn new(root: DoubledTrait, mut found: Vec<Option<DoubledTrait>>) -> Result<Hierarchy, Box<Path>> {
         found.reverse();
+        Hierarchy::with_lookup(root, &mut |_| found.pop())
+    }
+
+    /// `lookup` gives a supertrait if it has a double, or `None` if that is not known yet.
+    pub(super) fn with_lookup(
+        root: DoubledTrait,
+        lookup: &mut dyn FnMut(&Path) -> Option<Option<DoubledTrait>>,
+    ) -> Result<Hierarchy, Box<Path>> {
         let name = root.options.remote.as_ref().map_or_else(|| root.head.ident.to_token_stream(), without_arguments);
         let mut arguments = Vec::new();
         for parameter in &root.head.generics.params {
@@ -59,12 +70,13 @@ impl Hierarchy {
                 arguments.push(parameter_name(&root, ident).into_token_stream());
             }
         }
-        let (mut hierarchy, mut pending) = (Hierarchy { traits: Vec::new() }, Vec::new());
+        let (mut hierarchy, mut pending) = (Hierarchy::default(), Vec::new());
         hierarchy.add(Implemented::new(root, name, arguments), &mut pending);
         let mut answered: Vec<(String, Option<usize>)> = Vec::new();
         while let Some((owner, position)) = pending.pop() {
             let path = &hierarchy.traits[owner].supertraits[position].0;
-            if !may_have_double(path) || hierarchy.is_by_hand(&last_name(path)) {
+            let is_discovered = hierarchy.traits[owner].doubled.options.is_discovered;
+            if !(is_discovered || may_have_double(path)) || hierarchy.is_by_hand(&last_name(path)) {
                 continue;
             }
             let text = path.to_token_stream().to_string();
@@ -72,7 +84,7 @@ impl Hierarchy {
                 hierarchy.traits[owner].supertraits[position].1 = *index;
                 continue;
             }
-            let Some(answer) = found.pop() else { return Err(Box::new(syn::parse_quote!(#path))) };
+            let Some(answer) = lookup(path) else { return Err(Box::new(syn::parse_quote!(#path))) };
             let supertrait = answer.map(|doubled| Implemented::at(doubled, path));
             let index = supertrait.map(|supertrait| hierarchy.add(supertrait, &mut pending));
             hierarchy.traits[owner].supertraits[position].1 = index;

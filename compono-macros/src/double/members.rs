@@ -28,6 +28,7 @@ pub(super) fn implement(
     let context = TraitContext::new(implemented, double, &path, &id_name);
 
     let (mut items, mut selectors, mut closures) = (TokenStream::new(), TokenStream::new(), TokenStream::new());
+    let (mut methods, mut associated) = (Vec::new(), TokenStream::new());
     for (position, written) in doubled.methods.iter().enumerate() {
         let method = DoubledMethod::new(written, &context, position, method_names.len());
         let name = free_name(&written.signature.ident, &doubled.head.ident, method_names);
@@ -35,17 +36,18 @@ pub(super) fn implement(
         items.extend(method.implementation(&closure_types));
         selectors.extend(method.selector(&name));
         closures.extend(method.closure_impls(&closure_types));
+        methods.push(method);
     }
     for syn::TraitItemType { attrs, ident, generics, .. } in &doubled.types {
         let value = double.associated.iter().find(|ty| ty.owner == index && *ident == ty.name).map(|ty| &ty.value);
         let (lints, clause) = (lints(attrs), &generics.where_clause);
         let (generics, clause) = (substitution.apply(generics, true), substitution.apply(clause, true));
-        items.extend(quote!(#lints type #ident #generics = #value #clause;));
+        associated.extend(quote!(#lints type #ident #generics = #value #clause;));
     }
     for syn::TraitItemConst { attrs, ident, ty, .. } in &doubled.constants {
         let Some((name, value)) = doubled.options.constants.iter().find(|(name, _)| name == ident) else { continue };
         let (lints, ty, value) = (lints(attrs), substitution.apply(ty, true), substitution.apply(value, true));
-        items.extend(quote!(#lints const #name: #ty = #value;));
+        associated.extend(quote!(#lints const #name: #ty = #value;));
     }
     // The double's own bounds have `'static` in place of the trait's lifetimes.
     let mut own_predicates = TokenStream::new();
@@ -59,10 +61,21 @@ pub(super) fn implement(
     }
     let (async_trait, unsafety) = (doubled.async_trait(), &doubled.head.unsafety);
     let own_predicates = substitution.apply(&own_predicates, false);
+    let implement_for = |ty: &TokenStream, methods: &TokenStream| {
+        quote! {
+            #async_trait
+            #unsafety impl<#(#lifetimes,)* #parameters> #path for #ty where #predicates #own_predicates { #methods #associated }
+        }
+    };
+    #[cfg(feature = "discover")]
+    for (group, calls) in hierarchy.twins.iter().enumerate() {
+        let forwarders = methods.iter().filter_map(|method| method.forwarder(group, calls)).collect();
+        closures.extend(implement_for(&quote!(__Twin<#ty, #group>), &forwarders));
+    }
+    let implementation = implement_for(ty, &items);
     quote! {
         const #id_name: __u64 = #id;
-        #async_trait
-        #unsafety impl<#(#lifetimes,)* #parameters> #path for #ty where #predicates #own_predicates { #items }
+        #implementation
         impl<#parameters __M: __Mode> __Methods<#ty, __M> where #predicates { #selectors }
         #closures
     }

@@ -5,6 +5,8 @@ mod body;
 mod cfg;
 mod closures;
 mod defaults;
+#[cfg(feature = "discover")]
+pub(crate) mod discovered;
 mod emit;
 mod generics;
 mod hierarchy;
@@ -17,6 +19,8 @@ mod output;
 mod parameters;
 mod parse;
 mod rewrite;
+#[cfg(feature = "discover")]
+mod twins;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -24,6 +28,8 @@ use quote::{ToTokens, quote};
 use crate::errors::CompileErrors;
 use crate::syntax::is_word;
 use parse::{DoubleOptions, DoubledTrait};
+#[cfg(feature = "discover")]
+pub(crate) use {parse::variant_name, rewrite::generic_arguments_len};
 
 pub(crate) fn expand(option_tokens: TokenStream, mut item: TokenStream) -> TokenStream {
     let mut errors = CompileErrors::default();

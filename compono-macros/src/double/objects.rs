@@ -10,7 +10,7 @@ use super::parse::DoubledTrait;
 use crate::syntax::{last_name, mentions, name_and_arguments, type_arguments, typed_inputs, unwrapped, where_bounds};
 
 /// `dyn Trait<..>` for the trait at `index`, if that is a type.
-fn object(hierarchy: &Hierarchy, double: &DoubleType, index: usize) -> Option<TokenStream> {
+pub(super) fn object(hierarchy: &Hierarchy, double: &DoubleType, index: usize) -> Option<TokenStream> {
     let all = hierarchy.with_supertraits(index);
     if !all.iter().all(|&index| is_dyn_compatible(&hierarchy.traits[index].doubled)) {
         return None;
@@ -49,10 +49,16 @@ pub(super) fn emit(hierarchy: &Hierarchy, double: &DoubleType) -> (TokenStream, 
             [quote!(#object), quote!(#object + __Send), quote!(#object + __Sync), quote!(#object + __Send + __Sync)];
         let crate_path = &options.crate_path.0;
         let listed = || quote!(#(#crate_path::__pointers!(#ty, #objects)),*);
-        match (index, hierarchy.traits[index].doubled.options.remote.is_some()) {
+        let own = &hierarchy.traits[index].doubled.options;
+        let described = match &own.object_marker {
+            Some(marker) => quote!(__Described<#marker>),
+            None if own.is_discovered => continue,
+            None => quote!(__Described),
+        };
+        match (index, own.remote.is_some() && !own.is_discovered) {
             // SAFETY: the generated impl is sound because `unsize` only performs the unsizing coercion.
             (0, false) => impls.extend(quote! {#(
-                unsafe impl<#parameters> __Described for #objects where #predicates {
+                unsafe impl<#parameters> #described for #objects where #predicates {
                     type Whole = #ty;
                     const TYPE: &'static __Type = <#ty as __Described>::TYPE;
                     fn unsize(__whole: *mut #ty) -> *mut Self { __whole }
@@ -63,7 +69,7 @@ pub(super) fn emit(hierarchy: &Hierarchy, double: &DoubleType) -> (TokenStream, 
                 impls.extend(quote!(impl<#parameters> __Remote for #ty where #predicates {}));
                 constants.extend(quote!(const __POINTERS: &'static [&'static [__Served]] = &[#listed];));
             }
-            (_, false) => supertraits.push(quote!(<#object as __Described>::TYPE)),
+            (_, false) => supertraits.push(quote!(<#object as #described>::TYPE)),
             (_, true) => pointers.push(listed()),
         }
     }
@@ -85,33 +91,33 @@ fn requires_sized(path: &Path) -> bool {
         || matches!(name.as_str(), "Serialize" | "Deserialize" | "DeserializeOwned")
 }
 
-/// Whether the trait can be used as `dyn Trait`, judged from its own definition.
-fn is_dyn_compatible(doubled: &DoubledTrait) -> bool {
-    let dispatches = |signature: &Signature| {
-        let mut types = signature.output.to_token_stream();
-        for syn::PatType { ty, .. } in typed_inputs(signature) {
-            types.extend(quote!(, #ty));
-        }
-        let text = types.to_string();
-        signature.receiver().is_some_and(|receiver| match &receiver.kind {
+/// Whether a method leaves its trait usable as `dyn Trait`.
+pub(crate) fn allows_dyn(signature: &Signature, has_async_trait: bool) -> bool {
+    let on_self = where_bounds(&signature.generics, "Self");
+    let mut types = signature.output.to_token_stream();
+    for syn::PatType { ty, .. } in typed_inputs(signature) {
+        types.extend(quote!(, #ty));
+    }
+    let text = types.to_string();
+    on_self.iter().any(|bound| is_sized_bound(&bound.path))
+        || signature.receiver().is_some_and(|receiver| match &receiver.kind {
             ReceiverKind::Typed(_, ty) => is_dispatched_on(ty),
             _ => true,
-        }) && (doubled.async_trait().is_some() || signature.asyncness.is_none())
+        }) && (has_async_trait || signature.asyncness.is_none())
             && signature.generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
-            && where_bounds(&signature.generics, "Self").iter().all(|bound| is_marker(&bound.path))
+            && on_self.iter().all(|bound| is_marker(&bound.path))
             && !mentions(types, "impl")
             && !mentions_bare_self(&text)
-    };
-    let is_dispatched_or_exempt = |signature: &Signature| {
-        where_bounds(&signature.generics, "Self").iter().any(|bound| is_sized_bound(&bound.path))
-            || dispatches(signature)
-    };
-    let allows_dyn = |path: &Path| !requires_sized(path) && !mentions(quote!(#path), "Self");
+}
+
+/// Whether the trait can be used as `dyn Trait`, judged from its own definition.
+fn is_dyn_compatible(doubled: &DoubledTrait) -> bool {
+    let is_allowed = |path: &Path| !requires_sized(path) && !mentions(quote!(#path), "Self");
     !doubled.options.no_dyn
         && doubled.constants.is_empty()
         && doubled.types.iter().all(|associated| associated.generics.params.is_empty())
-        && doubled.bounds_on_self().iter().all(|bound| allows_dyn(&bound.path))
-        && doubled.methods.iter().all(|method| is_dispatched_or_exempt(&method.signature))
+        && doubled.bounds_on_self().iter().all(|bound| is_allowed(&bound.path))
+        && doubled.methods.iter().all(|method| allows_dyn(&method.signature, doubled.async_trait().is_some()))
 }
 
 fn is_sized_bound(path: &Path) -> bool {
@@ -130,7 +136,7 @@ fn is_dispatched_on(receiver: &Type) -> bool {
 }
 
 /// Whether `Self` occurs other than as the start of an associated type.
-fn mentions_bare_self(text: &str) -> bool {
+pub(crate) fn mentions_bare_self(text: &str) -> bool {
     let is_word_part = |character: char| character.is_alphanumeric() || character == '_';
     text.match_indices("Self").any(|(at, word)| {
         let (before, after) = (&text[..at], &text[at + word.len()..]);

@@ -13,21 +13,26 @@ use crate::options;
 use crate::syntax::{attributes_named, is_word, last_name, mentions, trait_bounds, where_bounds};
 
 #[derive(Default)]
-pub(super) struct DoubleOptions {
-    pub(super) crate_path: CratePath,
-    pub(super) no_dyn: bool,
+#[cfg_attr(feature = "discover", derive(Clone))]
+pub(crate) struct DoubleOptions {
+    pub(crate) crate_path: CratePath,
+    pub(crate) no_dyn: bool,
     /// Whether a blanket impl gives the double this trait.
-    pub(super) is_blanket: bool,
-    pub(super) remote: Option<Path>,
-    pub(super) by_hand: Vec<Ident>,
-    pub(super) skip: Vec<Ident>,
-    pub(super) constants: Vec<(Ident, Expr)>,
+    pub(crate) is_blanket: bool,
+    pub(crate) remote: Option<Path>,
+    pub(crate) by_hand: Vec<Ident>,
+    pub(crate) skip: Vec<Ident>,
+    pub(crate) constants: Vec<(Ident, Expr)>,
     /// The items that a `cfg` removed, which options may still name.
-    pub(super) compiled_out: Vec<String>,
+    pub(crate) compiled_out: Vec<String>,
+    /// Whether `discover!` restated it. It then has a `remote` path too.
+    pub(crate) is_discovered: bool,
+    /// For a discovered trait, the marker under which its trait object is described, if it is.
+    pub(crate) object_marker: Option<TokenStream>,
 }
 
 impl DoubleOptions {
-    pub(super) fn parse(tokens: TokenStream, errors: &mut CompileErrors) -> DoubleOptions {
+    pub(crate) fn parse(tokens: TokenStream, errors: &mut CompileErrors) -> DoubleOptions {
         let mut found = DoubleOptions::default();
         let mut read = |option: &Ident, name: &str, input: ParseStream<'_>| {
             match name {
@@ -52,26 +57,31 @@ impl DoubleOptions {
 }
 
 /// A trait, with its items sorted by kind, and the options of its double.
-pub(super) struct DoubledTrait {
-    pub(super) options: DoubleOptions,
+#[cfg_attr(feature = "discover", derive(Clone))]
+pub(crate) struct DoubledTrait {
+    pub(crate) options: DoubleOptions,
     /// Tells it from every other trait, however it is named.
-    pub(super) id: u64,
-    pub(super) lints: Option<TokenStream>,
+    pub(crate) id: u64,
+    pub(crate) lints: Option<TokenStream>,
     /// The trait without its items.
-    pub(super) head: ItemTrait,
-    pub(super) methods: Vec<TraitMethod>,
-    pub(super) types: Vec<syn::TraitItemType>,
-    pub(super) constants: Vec<syn::TraitItemConst>,
+    pub(crate) head: ItemTrait,
+    pub(crate) methods: Vec<TraitMethod>,
+    pub(crate) types: Vec<syn::TraitItemType>,
+    pub(crate) constants: Vec<syn::TraitItemConst>,
 }
 
-pub(super) struct TraitMethod {
-    pub(super) lints: Option<TokenStream>,
-    pub(super) signature: Signature,
-    pub(super) body: Option<Group>,
+#[cfg_attr(feature = "discover", derive(Clone))]
+pub(crate) struct TraitMethod {
+    pub(crate) lints: Option<TokenStream>,
+    pub(crate) signature: Signature,
+    pub(crate) body: Option<Group>,
+    /// The twin that runs its default body, if it was discovered.
+    #[cfg(feature = "discover")]
+    pub(crate) twin: Option<usize>,
 }
 
 /// What an item's attributes allow, for all code that is generated for it.
-pub(super) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
+pub(crate) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
     let mut allowed = None::<TokenStream>;
     for attribute in attributes_named(attributes, &["allow", "expect", "deprecated"]) {
         let lints = match attribute.meta.require_list() {
@@ -86,7 +96,7 @@ pub(super) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
     allowed
 }
 
-pub(super) fn item_trait(item: TokenStream) -> syn::Result<ItemTrait> {
+pub(crate) fn item_trait(item: TokenStream) -> syn::Result<ItemTrait> {
     let not_a_trait = "#[double] goes on a trait; to double a struct, have it implement one";
     match syn::parse2(item.clone()) {
         Err(error) if !item.into_iter().any(|token| is_word(&token, "trait")) => {
@@ -96,8 +106,21 @@ pub(super) fn item_trait(item: TokenStream) -> syn::Result<ItemTrait> {
     }
 }
 
+/// The `Name` among the arguments of `#[trait_variant::make(Name: Send)]`.
+pub(crate) fn variant_name(arguments: TokenStream) -> Option<Ident> {
+    let mut tokens = arguments.into_iter();
+    match (tokens.next()?, tokens.next()?) {
+        (TokenTree::Ident(name), TokenTree::Punct(colon))
+            if colon.as_char() == ':' && colon.spacing() == Spacing::Alone =>
+        {
+            Some(name)
+        }
+        _ => None,
+    }
+}
+
 /// A hash of a trait's text and of where it is.
-pub(super) fn identity(name: &Ident, text: &str) -> u64 {
+pub(crate) fn identity(name: &Ident, text: &str) -> u64 {
     let (place, mut hasher) = (name.span().unwrap(), DefaultHasher::new());
     hasher.write(format!("{}:{}:{} {text}", place.file(), place.line(), place.column()).as_bytes());
     hasher.finish()
@@ -114,12 +137,18 @@ impl TraitMethod {
             body.set_span(Span::call_site().located_at(brace_token.span.join()));
             body
         });
-        TraitMethod { lints: lints(&outer), signature: item.sig, body }
+        TraitMethod {
+            lints: lints(&outer),
+            signature: item.sig,
+            body,
+            #[cfg(feature = "discover")]
+            twin: None,
+        }
     }
 }
 
 impl DoubledTrait {
-    pub(super) fn new(mut head: ItemTrait, options: DoubleOptions, id: u64) -> syn::Result<DoubledTrait> {
+    pub(crate) fn new(mut head: ItemTrait, options: DoubleOptions, id: u64) -> syn::Result<DoubledTrait> {
         let (mut methods, mut types, mut constants) = (Vec::new(), Vec::new(), Vec::new());
         for item in std::mem::take(&mut head.items) {
             match item {
@@ -135,30 +164,22 @@ impl DoubledTrait {
         Ok(DoubledTrait { options, id, lints: lints(&head.attrs), head, methods, types, constants })
     }
 
-    pub(super) fn async_trait(&self) -> Option<&Attribute> {
+    pub(crate) fn async_trait(&self) -> Option<&Attribute> {
         self.head.attrs.iter().find(|attribute| last_name(attribute.path()) == "async_trait")
     }
 
     /// The second trait of `#[trait_variant::make(Name: Send)]`. The double implements that, and so gets this one.
-    pub(super) fn variant_name(&self) -> Option<Ident> {
+    pub(crate) fn variant_name(&self) -> Option<Ident> {
         let make = self.head.attrs.iter().find(|attribute| last_name(attribute.path()) == "make")?;
-        let mut tokens = make.meta.require_list().ok()?.tokens.clone().into_iter();
-        match (tokens.next()?, tokens.next()?) {
-            (TokenTree::Ident(name), TokenTree::Punct(colon))
-                if colon.as_char() == ':' && colon.spacing() == Spacing::Alone =>
-            {
-                Some(name)
-            }
-            _ => None,
-        }
+        variant_name(make.meta.require_list().ok()?.tokens.clone())
     }
 
     /// The supertraits, and the traits in `where Self: ..`.
-    pub(super) fn bounds_on_self(&self) -> Vec<&syn::TraitBound> {
+    pub(crate) fn bounds_on_self(&self) -> Vec<&syn::TraitBound> {
         [trait_bounds(&self.head.supertraits), where_bounds(&self.head.generics, "Self")].concat()
     }
 
-    pub(super) fn validate(&self, errors: &mut CompileErrors) {
+    pub(crate) fn validate(&self, errors: &mut CompileErrors) {
         for syn::TraitItemType { ident, generics, bounds, .. } in &self.types {
             let is_named = |name: &Ident| mentions(quote!(#bounds), &name.to_string());
             let fixes_a_type = quote!(#bounds).to_string().contains('=');

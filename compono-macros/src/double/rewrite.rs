@@ -112,7 +112,7 @@ pub(super) fn capturing(signature: TokenStream, parameters: &[String]) -> TokenS
 }
 
 /// How many of these tokens are a leading `<..>`.
-fn generic_arguments_len(tokens: &[TokenTree]) -> usize {
+pub(crate) fn generic_arguments_len(tokens: &[TokenTree]) -> usize {
     let mut depth = 0;
     for (position, token) in tokens.iter().enumerate() {
         depth += i32::from(is_punct(token, '<'));

@@ -40,6 +40,13 @@ pub(crate) fn type_or_const_name(parameter: &GenericParam) -> Option<&Ident> {
     }
 }
 
+pub(crate) fn parameter_attributes(parameter: &mut GenericParam) -> &mut Vec<syn::Attribute> {
+    let (GenericParam::Type(syn::TypeParam { attrs, .. })
+    | GenericParam::Lifetime(syn::LifetimeParam { attrs, .. })
+    | GenericParam::Const(syn::ConstParam { attrs, .. })) = parameter;
+    attrs
+}
+
 /// The name in a pattern of the form `name`, `mut name` or `ref name`.
 pub(crate) fn pattern_name(pattern: &Pat) -> Option<&Ident> {
     match pattern {

@@ -2,7 +2,9 @@
 
 use std::sync::{LazyLock, Mutex};
 
+use crate::compose::Node;
 use crate::describe::{ShapeKind, Type};
+use crate::seed::Key;
 use crate::support::lock;
 use crate::support::maps::{NumberIndex, TypeIndex};
 
@@ -11,17 +13,21 @@ pub(crate) const INFINITE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct TypeGraph {
-    vertices: Vec<Vertex>,
+    pub(super) vertices: Vec<Vertex>,
+    #[cfg(feature = "discover")]
+    pub(super) gaps: Vec<super::gaps::Gap>,
     index: TypeIndex,
 }
 
 pub(super) struct Vertex {
-    ty: &'static Type,
+    pub(super) ty: &'static Type,
     /// One for each field or part; `None` for one that only configuration can supply.
-    children: Vec<Option<usize>>,
+    pub(super) children: Vec<Option<usize>>,
+    /// For each variant of a discovered type, whether it needs something that nothing provides. May be empty.
+    pub(super) passed_over: Vec<bool>,
     /// Whether this type can contain itself.
     pub(super) is_recursive: bool,
-    /// Whether it is recursive or has no finite value, or can contain such a type.
+    /// Whether it is recursive, has no finite value or passes variants over, or can contain such a type.
     reaches_recursion: bool,
     /// The height of its smallest value.
     pub(super) min_height: u32,
@@ -29,18 +35,49 @@ pub(super) struct Vertex {
     pub(super) budget_positions: Vec<(u32, u32)>,
 }
 
+impl Vertex {
+    pub(super) fn passes_over(&self, variant: usize) -> bool {
+        self.passed_over.get(variant) == Some(&true)
+    }
+
+    fn needs_the_graph_to_choose(&self) -> bool {
+        (self.ty.shape)().variants.iter().enumerate().any(|(at, variant)| !variant.is_absent && self.passes_over(at))
+    }
+}
+
 impl TypeGraph {
     /// The graph below `root`, or `None` if no type in it is recursive or infinite.
-    pub(super) fn of(root: &'static Type) -> Option<&'static TypeGraph> {
+    pub(super) fn of(root: &'static Type, request: &Node<'_>) -> Option<&'static TypeGraph> {
+        let mut graph = TypeGraph::cached(root, &[])?;
+        let configured = graph.configured_gaps(request);
+        if !configured.is_empty() {
+            graph = TypeGraph::cached(root, &configured)?;
+        }
+        graph.vertex(root).is_some().then_some(graph)
+    }
+
+    #[cfg(not(feature = "discover"))]
+    fn configured_gaps(&self, _: &Node<'_>) -> Vec<(usize, usize)> {
+        Vec::new()
+    }
+
+    #[cfg(not(feature = "discover"))]
+    fn find_gaps(&mut self, _: &[Vec<usize>], _: &[(usize, usize)]) {}
+
+    fn cached(root: &'static Type, configured: &[(usize, usize)]) -> Option<&'static TypeGraph> {
         type Cache = (NumberIndex, Vec<Option<&'static TypeGraph>>);
         static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
         // Keyed by address, since two descriptions of one container may know more or less of its parts.
-        let (address, (index, graphs)) = (std::ptr::from_ref(root).addr() as u64, &mut *lock(&CACHE));
+        let (mut address, (index, graphs)) = (std::ptr::from_ref(root).addr() as u64, &mut *lock(&CACHE));
+        for (vertex, child) in configured {
+            address = Key::new(address).nth(*vertex as u64).nth(*child as u64).bits();
+        }
         if let Some(&position) = index.get(&address) {
             return graphs[position];
         }
-        let graph = TypeGraph::build(root);
-        let graph = graph.vertex(root).is_some().then(|| &*Box::leak(Box::new(graph)));
+        let graph = TypeGraph::build(root, configured);
+        let is_discovered = graph.vertices.iter().any(|vertex| (vertex.ty.shape)().left_out_because.is_some());
+        let graph = (is_discovered || graph.vertex(root).is_some()).then(|| &*Box::leak(Box::new(graph)));
         index.insert(address, graphs.len());
         graphs.push(graph);
         graph
@@ -62,7 +99,7 @@ impl TypeGraph {
     }
 
     // Nothing here recurses, so a chain of types may be of any length.
-    fn build(root: &'static Type) -> TypeGraph {
+    fn build(root: &'static Type, configured: &[(usize, usize)]) -> TypeGraph {
         let mut graph = TypeGraph::default();
         graph.add(root);
         let mut next = 0;
@@ -80,6 +117,7 @@ impl TypeGraph {
             }
         }
         graph.find_cycles(&parents);
+        graph.find_gaps(&parents, configured);
         graph.find_min_heights(&parents);
         graph.mark_reaching_recursion(&parents);
         graph.assign_budget_positions();
@@ -94,6 +132,7 @@ impl TypeGraph {
             self.vertices.push(Vertex {
                 ty,
                 children,
+                passed_over: Vec::new(),
                 is_recursive: false,
                 reaches_recursion: false,
                 min_height: INFINITE,
@@ -155,10 +194,15 @@ impl TypeGraph {
                 ShapeKind::Optional => 1,
                 ShapeKind::Enum => {
                     let mut lowest = INFINITE;
-                    for variant in shape.variants {
-                        lowest = lowest.min(above(&vertex.children[variant.start..variant.end]));
+                    for (index, variant) in shape.variants.iter().enumerate() {
+                        if !variant.is_absent && !vertex.passes_over(index) {
+                            lowest = lowest.min(above(&vertex.children[variant.start..variant.end]));
+                        }
                     }
-                    lowest
+                    // A type that was left out must be requested, so that it can say why.
+                    let is_left_out =
+                        shape.left_out_because.is_some() && shape.variants.iter().all(|route| route.is_absent);
+                    if is_left_out { 1 } else { lowest }
                 }
                 _ => above(&vertex.children),
             };
@@ -170,7 +214,10 @@ impl TypeGraph {
     }
 
     fn mark_reaching_recursion(&mut self, parents: &[Vec<usize>]) {
-        let is_source = |at: &usize| self.vertices[*at].is_recursive || self.vertices[*at].min_height == INFINITE;
+        let is_source = |at: &usize| {
+            let vertex = &self.vertices[*at];
+            vertex.is_recursive || vertex.min_height == INFINITE || vertex.needs_the_graph_to_choose()
+        };
         let mut pending: Vec<usize> = (0..self.vertices.len()).filter(is_source).collect();
         while let Some(at) = pending.pop() {
             if !std::mem::replace(&mut self.vertices[at].reaches_recursion, true) {

@@ -5,6 +5,8 @@
 //! cycle. Like the values themselves, all of this depends on the path alone.
 
 mod budget;
+#[cfg(feature = "discover")]
+mod gaps;
 mod graph;
 
 pub(crate) use budget::RecursionBudget;
@@ -41,7 +43,7 @@ impl Recursion {
 /// The recursion state for a request of `ty` that is no part of `parent`'s description.
 pub(super) fn for_request_from_code(parent: &Node<'_>, ty: &'static Type) -> Recursion {
     let is_leaf = ty.parts.is_empty() && matches!(ty.kind(), ShapeKind::Leaf);
-    let graph = if is_leaf { None } else { TypeGraph::of(ty) };
+    let graph = if is_leaf { None } else { TypeGraph::of(ty, parent) };
     let factory_repeats = !matches!(parent.step, Step::Root) && check_factory_repeats(parent);
     Recursion { graph, budget: parent.recursion.budget, factory_repeats }
 }
@@ -183,27 +185,46 @@ pub(super) fn choose_variant(node: &Node<'_>, shape: &'static Shape) -> usize {
         1 => 0,
         count => {
             unused::note_skipped_parts(node.state(), node.ty);
-            let ending = if node.recursion.is_absent() { None } else { choose_ending_variant(node, shape) };
-            ending.unwrap_or(node.key.below(count as u64) as usize)
+            let ending = if node.recursion.is_absent() { Vec::new() } else { ending_variants(node, shape) };
+            match ending.len() {
+                0 => node.key.below(count as u64) as usize,
+                allowed => ending[node.key.below(allowed as u64) as usize],
+            }
         }
     }
 }
 
-fn choose_ending_variant(node: &Node<'_>, shape: &'static Shape) -> Option<usize> {
-    let height_limit = node.recursion.graph.zip(vertex(node)).filter(|_| must_end(node));
+/// The routes of a discovered type that are worth trying, best first.
+#[cfg(feature = "discover")]
+pub(super) fn usable_routes(node: &Node<'_>, shape: &'static Shape) -> Vec<usize> {
+    let ending = ending_variants(node, shape);
+    if ending.is_empty() {
+        (0..shape.variants.len()).filter(|at| !shape.variants[*at].is_absent).collect()
+    } else {
+        ending
+    }
+}
+
+/// The variants that can be made here, and that end soon enough.
+fn ending_variants(node: &Node<'_>, shape: &'static Shape) -> Vec<usize> {
+    let own = vertex(node);
+    let height_limit = node.recursion.graph.zip(own).filter(|_| must_end(node));
     let is_too_tall = |ty: &Type| height_limit.is_some_and(|(graph, own)| graph.min_height(ty) >= own.min_height);
     let mut allowed = Vec::new();
     // The height limit always applies. Variants that would not end are avoided only if there are others.
     for avoid_infinite in [true, false] {
         for (index, variant) in shape.variants.iter().enumerate() {
+            if variant.is_absent || own.is_some_and(|own| own.passes_over(index)) {
+                continue;
+            }
             let fields = &shape.fields[variant.start..variant.end];
             if !fields.iter().any(|field| is_too_tall(field.ty) || avoid_infinite && would_not_end(node, field.ty)) {
                 allowed.push(index);
             }
         }
         if !allowed.is_empty() {
-            return Some(allowed[node.key.below(allowed.len() as u64) as usize]);
+            break;
         }
     }
-    None
+    allowed
 }

@@ -9,10 +9,10 @@ use super::scalars::listed_variants;
 use super::trial::TrialPosition;
 use super::{InferenceKey, Inferrer};
 use crate::serde::de_error::{ErrorHint, INVALID_FLOAT};
-use crate::serde::formats::WORD;
 use crate::serde::generate::{DeTypeInfo, Observation, VisitorRequest};
 use crate::serde::plan::{FieldPlan, Plan, PlanId};
 use crate::serde::scalar::{Scalar, Sign, integer_class_named};
+use crate::values::formats::WORD;
 use crate::values::numbers::IntegerClass;
 
 /// How deep an input may be, in case a buffered type is recursive and its signature does not show it.

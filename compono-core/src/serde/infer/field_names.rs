@@ -6,9 +6,9 @@ use super::scalars::listed_variants;
 use super::{Inferrer, TrialResult};
 use crate::describe::Name;
 use crate::serde::de_error::ErrorHint;
-use crate::serde::formats::WORD;
 use crate::serde::plan::{FieldPlan, Plan, PlanId, SerdeName};
 use crate::serde::scalar::{Scalar, Sign};
+use crate::values::formats::WORD;
 
 const MAX_FIELDS: usize = 200;
 

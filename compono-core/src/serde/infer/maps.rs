@@ -7,10 +7,10 @@ use serde_core::de::IgnoredAny;
 use super::Inferrer;
 use super::scalars::listed_variants;
 use super::trial::TrialPosition;
-use crate::serde::formats::TEXT_FORMATS;
 use crate::serde::generate::{Observation, VisitorRequest};
 use crate::serde::plan::{FieldPlan, MapPlan, Plan, PlanId};
 use crate::serde::scalar::{Scalar, Sign};
+use crate::values::formats::TEXT_FORMATS;
 use crate::values::numbers::IntegerClass;
 
 impl TrialPosition {

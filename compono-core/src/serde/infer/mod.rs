@@ -23,7 +23,6 @@ use std::hash::Hash;
 
 use self::optional_fields::QueuedRecord;
 use self::trial::TrialPosition;
-use super::formats::DIGITS;
 use super::generate::{DeType, DeTypeInfo, Observation, TrialResult, VisitorRequest};
 use super::plan::{INFINITE, Plan, PlanId, PlanNode, Rejection, SerdeName};
 use super::scalar::{self, Scalar};
@@ -31,6 +30,7 @@ use super::type_plan::{DebugFn, TypePlan};
 use crate::Composer;
 use crate::compose::{CrossThreadState, Node};
 use crate::config::Config;
+use crate::values::formats::DIGITS;
 
 /// The steps that trials may take for one type, not counting the types of its parts.
 const STEPS_PER_TYPE: u64 = 50_000;

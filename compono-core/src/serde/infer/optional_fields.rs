@@ -8,11 +8,11 @@ use super::debug_names::DebugNames;
 use super::trial::TrialPosition;
 use super::{Inferrer, TrialResult};
 use crate::serde::de_error::ErrorHint;
-use crate::serde::formats::KEY_FORMATS;
 use crate::serde::generate::VisitorRequest;
 use crate::serde::plan::{FieldPlan, Plan, PlanId};
 use crate::serde::scalar::Scalar;
 use crate::serde::type_plan::DebugFn;
+use crate::values::formats::KEY_FORMATS;
 
 /// The steps allowed for all records together, and for one.
 const STEPS: u64 = 14_000;

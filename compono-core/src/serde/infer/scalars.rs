@@ -3,9 +3,9 @@
 use super::trial::{SAMPLE_NAME, TrialPosition};
 use super::{Inferrer, TrialResult, unique};
 use crate::serde::de_error::{ErrorHint, leak_word};
-use crate::serde::formats::{COMMON_WORDS, TEXT_FORMATS, URL, WORD};
 use crate::serde::plan::{Plan, PlanId};
 use crate::serde::scalar::{Scalar, Sign};
+use crate::values::formats::{COMMON_WORDS, TEXT_FORMATS, URL, WORD};
 use crate::values::numbers::IntegerClass;
 
 /// How many values of a kind must pass before it is trusted.

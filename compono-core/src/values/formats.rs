@@ -2,18 +2,18 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use super::time::unix_millis;
 use crate::Generate;
 use crate::compose::Node;
-use crate::values::time::unix_millis;
 
-pub(super) type TextFormat = fn(&Node<'_>) -> String;
+pub(crate) type TextFormat = fn(&Node<'_>) -> String;
 
-pub(super) const WORD: TextFormat = word;
-pub(super) const URL: TextFormat = |node| format!("https://example.com/{}", word(node));
-pub(super) const DIGITS: TextFormat = |node| number(node, 0, 1, 10_000).to_string();
+pub(crate) const WORD: TextFormat = word;
+pub(crate) const URL: TextFormat = |node| format!("https://example.com/{}", word(node));
+pub(crate) const DIGITS: TextFormat = |node| number(node, 0, 1, 10_000).to_string();
 
 /// What the keys of a flattened map most often look like.
-pub(super) const KEY_FORMATS: [TextFormat; 4] = [
+pub(crate) const KEY_FORMATS: [TextFormat; 4] = [
     WORD,
     |node| format!("/{}", word(node)),
     |node| number(node, 0, 200, 599).to_string(),
@@ -25,7 +25,7 @@ const UPPER: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const HEX: &[u8] = b"0123456789abcdef";
 const DECIMAL: &[u8] = b"123456789";
 
-pub(super) const TEXT_FORMATS: &[TextFormat] = &[
+pub(crate) const TEXT_FORMATS: &[TextFormat] = &[
     WORD,
     |node| format!("{}@example.com", word(node)),
     URL,
@@ -101,7 +101,8 @@ pub(super) const TEXT_FORMATS: &[TextFormat] = &[
 ];
 
 /// Words to try last, on a type that takes only a few and does not say which.
-pub(super) const COMMON_WORDS: &[&str] = &[
+#[cfg(feature = "serde")]
+pub(crate) const COMMON_WORDS: &[&str] = &[
     "true", "false", "none", "default", "auto", "all", "any", "unknown", "other", "ok", "debug", "info", "warning",
     "error", "GET", "UTC", "en", "en-US", "US", "USD", "0", "1", "2.0", "1.0", "v1", "*", "{}", "[]",
 ];

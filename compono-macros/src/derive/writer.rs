@@ -1,0 +1,149 @@
+//! Writes the expression that builds a value, and the table of its fields.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Expr, Fields, Member};
+
+use super::parse::{DerivedField, FieldList, FieldOption};
+use crate::describe::describe_in_const;
+use crate::field::member_name;
+use crate::hygiene::local;
+use crate::syntax::{convert_literal, first_span, match_index, ungrouped, unraw};
+
+/// Its expressions use the locals `__node` and `__shape`.
+pub(crate) struct FieldWriter {
+    node: Ident,
+    shape: Ident,
+    table: Vec<TokenStream>,
+    variants: Vec<TokenStream>,
+    /// Where in `table` the current variant starts.
+    variant_start: usize,
+}
+
+impl FieldWriter {
+    pub(crate) fn new() -> FieldWriter {
+        FieldWriter {
+            node: local("__node"),
+            shape: local("__shape"),
+            table: Vec::new(),
+            variants: Vec::new(),
+            variant_start: 0,
+        }
+    }
+
+    /// An expression for the shape of all that was written.
+    pub(crate) fn shape(&self, kind: &TokenStream, name: &str) -> TokenStream {
+        let FieldWriter { table, variants, .. } = self;
+        quote!(__Shape::new(__Kind::#kind, #name, &[#(#table),*], &[#(#variants),*]))
+    }
+
+    /// The kind of its shape, and the value.
+    pub(crate) fn struct_value(&mut self, list: &FieldList<'_>) -> (TokenStream, TokenStream) {
+        let is_newtype = matches!(list.style, Fields::Unnamed(fields) if fields.unnamed.len() == 1);
+        (if is_newtype { quote!(Wrapper) } else { quote!(Record) }, self.literal(list, &quote!(Self), None))
+    }
+
+    pub(crate) fn enum_value(&mut self, variants: &[FieldList<'_>]) -> TokenStream {
+        let mut arms = Vec::new();
+        for variant @ FieldList { name, .. } in variants {
+            arms.push(self.variant_value(variant, &quote!(Self::#name)));
+        }
+        if arms.is_empty() {
+            arms.push(quote!(::core::unreachable!()));
+        }
+        let FieldWriter { node, shape, .. } = self;
+        match_index(&quote!(#node.variant(#shape)), arms)
+    }
+
+    pub(crate) fn variant_value(&mut self, list: &FieldList<'_>, path: &TokenStream) -> TokenStream {
+        let value = self.literal(list, path, Some(self.variants.len()));
+        self.end_variant(&unraw(list.name), &|variant| variant);
+        value
+    }
+
+    /// Makes the fields since the last variant a new one. `adapt` may change its description.
+    pub(crate) fn end_variant(&mut self, name: &str, adapt: &dyn Fn(TokenStream) -> TokenStream) {
+        let (start, end) = (Literal::usize_unsuffixed(self.variant_start), Literal::usize_unsuffixed(self.table.len()));
+        self.variants.push(adapt(quote!(__variant(#name, #start, #end))));
+        self.variant_start = self.table.len();
+    }
+
+    /// A constructor's argument, as a field of the current variant.
+    #[cfg(feature = "discover")]
+    pub(crate) fn argument(&mut self, name: &str, ty: &syn::Type) -> TokenStream {
+        let index = self.add_to_table(name, &describe_in_const(ty), Some(self.variants.len()));
+        let FieldWriter { node, shape, .. } = self;
+        quote!(#node.field::<#ty>(#shape, #index))
+    }
+
+    fn add_to_table(&mut self, name: &str, description: &TokenStream, variant: Option<usize>) -> Literal {
+        self.table.push(match variant.map(Literal::usize_unsuffixed) {
+            Some(variant) => quote!(__variant_field(#variant, #name, #description)),
+            None => quote!(__field(#name, #description)),
+        });
+        Literal::usize_unsuffixed(self.table.len() - 1)
+    }
+
+    fn literal(&mut self, list: &FieldList<'_>, path: &TokenStream, variant: Option<usize>) -> TokenStream {
+        // An option's expression may read the fields before it, which then need names.
+        let needs_bindings = list.fields.iter().skip(1).any(|field| field.option.is_some());
+        let (mut bindings, mut values, mut shared, scope) = (Vec::new(), Vec::new(), Vec::new(), local("__scope"));
+        for field in &list.fields {
+            let (index, mut value) = (Literal::usize_unsuffixed(self.table.len()), self.field(field, variant));
+            if let Some(naming) = &field.shared {
+                let (ty, position, has_option) = (field.ty, shared.len(), field.option.is_some());
+                let name = naming.required_name(&member_name(&field.member));
+                shared.push(quote_spanned!(first_span(ty)=> __shared_field::<#ty>(#index, #name, #has_option, __Probe::<#ty>::EXPORT)));
+                value = if has_option { quote!(#scope.give(#position, #value)) } else { quote!(#scope.get(#position)) };
+            }
+            values.push(match &field.member {
+                Member::Named(name) if needs_bindings => {
+                    let ty = field.ty;
+                    bindings.push(quote!(let #name: #ty = #value;));
+                    quote!(#name)
+                }
+                Member::Named(name) => quote!(#name: #value),
+                Member::Unnamed(_) => value,
+            });
+        }
+        let value = match list.style {
+            Fields::Unit => path.clone(),
+            Fields::Unnamed(_) => quote!(#path(#(#values),*)),
+            Fields::Named(_) if needs_bindings => quote!({ #(#bindings)* #path { #(#values),* } }),
+            Fields::Named(_) => quote!(#path { #(#values),* }),
+        };
+        let FieldWriter { node, shape, .. } = &*self;
+        if shared.is_empty() {
+            value
+        } else {
+            quote!({ let #scope = #node.share_fields(#shape, &[#(#shared),*]); #value })
+        }
+    }
+
+    fn field(&mut self, field: &DerivedField<'_>, variant: Option<usize>) -> TokenStream {
+        let ty = field.ty;
+        let description = if field.is_composed() { describe_in_const(ty) } else { quote!(__Probe::<#ty>::LOOKUP) };
+        let index = self.add_to_table(&member_name(&field.member), &description, variant);
+        let FieldWriter { node, shape, .. } = &*self;
+        let Some(option) = &field.option else { return quote!(#node.field(#shape, #index)) };
+        let value = match option {
+            FieldOption::Value(value) => convert_literal(value),
+            FieldOption::Default => quote_spanned!(first_span(ty)=> <#ty as ::core::default::Default>::default()),
+            FieldOption::Range(range) => quote_spanned!(first_span(range)=> #node.range::<#ty>(#range)),
+            FieldOption::Len(length) => quote_spanned!(first_span(length)=> #node.with_len::<#ty>(#length)),
+            FieldOption::With(with) => quote_spanned!(first_span(with)=> __factory::<#ty, _>(#with)(&#node.composer())),
+            FieldOption::OneOf(list) => self.one_of(list),
+        };
+        quote!(#node.field_or::<#ty>(#shape, #index, &mut |#node| #value))
+    }
+
+    fn one_of(&self, list: &Expr) -> TokenStream {
+        let node = &self.node;
+        let Expr::Array(array) = ungrouped(list) else {
+            let items = local("__items");
+            return quote!({ let #items = &#list[..]; ::core::clone::Clone::clone(&#items[#node.one_of(#items.len())]) });
+        };
+        let count = array.elems.len();
+        match_index(&quote!(#node.one_of(#count)), array.elems.iter().map(convert_literal).collect())
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds the source, the dependencies and the features of a crate.
+
+mod build_files;
+mod command_line;
+mod metadata;
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use build_files::BuiltCrate;
+use command_line::CommandLine;
+use metadata::Workspace;
+
+use super::Reason;
+
+#[derive(Clone)]
+pub(super) enum Package {
+    /// The crate that is being compiled.
+    Own(PathBuf),
+    Built(Rc<BuiltCrate>),
+    /// Known from `cargo metadata`, as in an editor. The number is its index in the workspace.
+    Listed(PathBuf, usize),
+}
+
+impl Package {
+    pub(super) fn root_file(&self) -> &PathBuf {
+        match self {
+            Package::Own(root) | Package::Listed(root, _) => root,
+            Package::Built(built) => &built.root_file,
+        }
+    }
+
+    pub(super) fn is(&self, other: &Package) -> bool {
+        self.root_file() == other.root_file() && matches!(self, Package::Own(_)) == matches!(other, Package::Own(_))
+    }
+
+    /// Whether the compiler read this file for the crate, if that is known.
+    pub(super) fn was_compiled(&self, file: &std::path::Path) -> Option<bool> {
+        if let Package::Built(built) = self { Some(built.was_compiled(file)) } else { None }
+    }
+}
+
+/// What a name stands for among a crate's dependencies.
+pub(super) enum Dependency {
+    /// One that the calling crate also has, under this name.
+    Shared(String, Package),
+    /// One that the calling crate lacks.
+    Indirect,
+    Unreadable(Reason),
+}
+
+pub(super) struct Locator {
+    /// `None` in an editor, which expands macros in a process of its own.
+    command_line: Option<CommandLine>,
+    workspace: OnceCell<Result<Workspace, Reason>>,
+}
+
+impl Locator {
+    pub(super) fn new() -> Locator {
+        Locator { command_line: CommandLine::of_this_process(), workspace: OnceCell::new() }
+    }
+
+    fn workspace(&self) -> Result<&Workspace, Reason> {
+        self.workspace.get_or_init(Workspace::load).as_ref().map_err(Clone::clone)
+    }
+
+    pub(super) fn own(&self) -> Package {
+        Package::Own(match &self.command_line {
+            Some(command_line) => command_line.root_file.clone(),
+            None => self.workspace().ok().and_then(Workspace::own_root_file).unwrap_or_default(),
+        })
+    }
+
+    /// The calling crate's dependency of this name.
+    fn direct(&self, name: &str) -> Option<Result<Package, Reason>> {
+        let listed = || {
+            let workspace = self.workspace()?;
+            workspace.dependency(workspace.own, name).ok_or_else(|| format!("the source of `{name}` cannot be found"))
+        };
+        let Some(command_line) = &self.command_line else {
+            return self
+                .workspace()
+                .map_or(true, |workspace| workspace.has_dependency(workspace.own, name))
+                .then(listed);
+        };
+        // `cargo metadata` takes tens of milliseconds of each build, and knows only the workspace's members.
+        Some(command_line.built(name)?.map_or_else(listed, |built| Ok(Package::Built(built))))
+    }
+
+    pub(super) fn dependency(&self, of: &Package, name: &str) -> Option<Dependency> {
+        let by_same_name = || match self.direct(name)? {
+            Ok(package) => Some(Dependency::Shared(name.to_owned(), package)),
+            Err(reason) => Some(Dependency::Unreadable(reason)),
+        };
+        let (Package::Built(built), Some(command_line)) = (of, &self.command_line) else {
+            let is_indirect = || matches!(of, Package::Listed(_, at) if self.workspace().is_ok_and(|all| all.has_dependency(*at, name)));
+            return by_same_name().or_else(|| is_indirect().then_some(Dependency::Indirect));
+        };
+        let Some(fingerprint) = built.fingerprint() else { return by_same_name() };
+        let hash = fingerprint.dependency(name)?;
+        // The calling crate may have it under another name, or another version under this one.
+        for own_name in [name].into_iter().chain(command_line.dependency_names()) {
+            if let Some(Some(candidate)) = command_line.built(own_name)
+                && candidate.has_hash(hash)
+            {
+                return Some(Dependency::Shared(own_name.to_owned(), Package::Built(candidate)));
+            }
+        }
+        Some(Dependency::Indirect)
+    }
+
+    /// Searches the build directory for a dependency that the calling crate lacks.
+    pub(super) fn indirect(&self, of: &Package, name: &str) -> Option<Package> {
+        match of {
+            Package::Built(built) => Some(Package::Built(Rc::new(built.dependency(name)?))),
+            Package::Listed(_, at) => self.workspace().ok()?.dependency(*at, name),
+            Package::Own(_) => None,
+        }
+    }
+
+    /// Whether the option `name` or `name = "value"` was set for a crate, if that is known.
+    pub(super) fn has_cfg(&self, package: &Package, name: &str, value: Option<&str>) -> Option<bool> {
+        let is_own = matches!(package, Package::Own(_));
+        // An editor needs names to complete more than it needs them to be right.
+        let Some(command_line) = &self.command_line else {
+            return Some(name == "feature" || name == "test" && is_own || name == std::env::consts::FAMILY);
+        };
+        match (package, name) {
+            (Package::Built(built), "feature") => Some(built.fingerprint()?.has_feature(value?)),
+            (Package::Listed(..), "feature") => None,
+            (_, "test" | "doc" | "doctest" | "docsrs" | "clippy" | "miri" | "kani" | "loom" | "fuzzing") if !is_own => {
+                Some(name != "test" && command_line.sets(name, value))
+            }
+            _ if command_line::is_builtin_cfg(name) => command_line.platform_sets(name, value),
+            (Package::Built(built), _) => built.sets_cfg(name, value),
+            _ => Some(command_line.sets(name, value)),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Follows types to all that they hold, and serves each once.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Lifetime, Type};
+
+use super::resolve::qualify::segments;
+use super::resolve::{Definition, ItemRef, Resolver};
+use super::source::items::ItemKind;
+use super::traits::Traits;
+use crate::hygiene::CratePath;
+use crate::syntax::{name_and_arguments, trait_bounds, unwrapped};
+
+/// How often a generic type may occur among the types that led to it, and how long it may be as text.
+pub(super) const MAX_NESTING: usize = 3;
+pub(super) const MAX_TYPE_LENGTH: usize = 2000;
+
+pub(super) struct Discovery {
+    pub(super) resolver: Resolver,
+    pub(super) crate_path: CratePath,
+    pub(super) skipped: Vec<Definition>,
+    /// The types that the call names, by [`key`].
+    pub(super) named_types: HashMap<String, Span>,
+    pub(super) named_traits: Vec<ItemRef>,
+    /// Those that were met without all their arguments. Each is served for any, unless it is also met with some.
+    pub(super) generic_items: Vec<ItemRef>,
+    pub(super) traits: Traits,
+    pub(super) impls: TokenStream,
+    /// Statements that fail to compile if another call serves the same type.
+    pub(super) clash_checks: TokenStream,
+    queue: VecDeque<Target>,
+    seen: HashSet<String>,
+    /// For each item that is served, whether that is for any arguments.
+    served_generically: HashMap<usize, bool>,
+}
+
+/// A type to serve.
+pub(super) struct Target {
+    pub(super) definition: Definition,
+    /// Qualified, with `'static` for every lifetime.
+    pub(super) ty: Type,
+    /// The generic items that led here, and this one.
+    pub(super) trail: Vec<usize>,
+}
+
+/// Equal for equal types, if both are qualified.
+pub(super) fn key(ty: &Type) -> String {
+    let text: String = made_static(ty).to_token_stream().to_string().split_whitespace().collect();
+    let text = text.replace("+'static", "").replace("+Sync+Send", "+Send+Sync").replace("usize;", ";");
+    // Parentheses that only group go; so do a tuple's, whose commas remain.
+    text.replace(['(', ')'], "")
+}
+
+pub(super) fn made_static(ty: &Type) -> Type {
+    struct Static;
+    impl VisitMut for Static {
+        fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+            reference.lifetime.get_or_insert_with(|| Lifetime::new("'static", Span::call_site()));
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+            *lifetime = Lifetime::new("'static", Span::call_site());
+        }
+        // These bind their own lifetimes.
+        fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
+        fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+        fn visit_trait_bound_mut(&mut self, bound: &mut syn::TraitBound) {
+            if bound.lifetimes.is_none() {
+                visit_mut::visit_trait_bound_mut(self, bound);
+            }
+        }
+    }
+    let mut ty = ty.clone();
+    Static.visit_type_mut(&mut ty);
+    ty
+}
+
+/// Collects the paths in a type, outermost first.
+#[derive(Default)]
+struct Mentions {
+    /// Each type, and whether it is written in full.
+    types: Vec<(Type, bool)>,
+    objects: Vec<syn::Path>,
+    /// How many parameters, projections and opaque types were seen.
+    open_parts: usize,
+}
+
+struct MentionFinder<'a>(Mentions, &'a [String]);
+
+impl VisitMut for MentionFinder<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let (at, open_before) = (self.0.types.len(), self.0.open_parts);
+        match &*ty {
+            Type::Path(path)
+                if path.qself.is_some() || self.1.iter().any(|name| path.path.segments[0].ident == name) =>
+            {
+                self.0.open_parts += 1
+            }
+            Type::Path(_) => self.0.types.push((ty.clone(), false)),
+            Type::ImplTrait(_) => self.0.open_parts += 1,
+            Type::TraitObject(object) => {
+                self.0.objects.extend(trait_bounds(&object.bounds).iter().map(|bound| bound.path.clone()))
+            }
+            _ => {}
+        }
+        let is_listed = self.0.types.len() > at;
+        visit_mut::visit_type_mut(self, ty);
+        if is_listed {
+            self.0.types[at].1 = self.0.open_parts == open_before;
+        }
+    }
+
+    fn visit_expr_path_mut(&mut self, constant: &mut syn::ExprPath) {
+        self.0.open_parts += usize::from(self.1.iter().any(|name| constant.path.segments[0].ident == name));
+    }
+}
+
+impl Discovery {
+    pub(super) fn new(crate_path: CratePath) -> Discovery {
+        let (
+            skipped,
+            named_types,
+            named_traits,
+            generic_items,
+            traits,
+            impls,
+            clash_checks,
+            queue,
+            seen,
+            served_generically,
+        ) = Default::default();
+        let resolver = Resolver::new();
+        Discovery {
+            resolver,
+            crate_path,
+            skipped,
+            named_types,
+            named_traits,
+            generic_items,
+            traits,
+            impls,
+            clash_checks,
+            queue,
+            seen,
+            served_generically,
+        }
+    }
+
+    /// The definition of a qualified path.
+    pub(super) fn definition(&self, path: &syn::Path) -> Option<Definition> {
+        self.resolver.at_public_path(&segments(path)).cloned()
+    }
+
+    pub(super) fn item(&self, path: &syn::Path) -> Option<ItemRef> {
+        if let Some(Definition::Item(item)) = self.definition(path) { Some(item) } else { None }
+    }
+
+    pub(super) fn reach(&mut self, ty: &Type, parameters: &[String]) {
+        self.reach_from(ty, parameters, &[]);
+    }
+
+    /// Queues the types and traits in a qualified type. `parameters` are the generic ones in scope.
+    pub(super) fn reach_from(&mut self, ty: &Type, parameters: &[String], trail: &[usize]) {
+        let mut finder = MentionFinder(Mentions::default(), parameters);
+        finder.visit_type_mut(&mut ty.clone());
+        for object in &finder.0.objects {
+            if let Some(item) = self.item(object) {
+                _ = self.reach_trait(&item);
+            }
+        }
+        for (ty, is_complete) in finder.0.types {
+            let Type::Path(path) = &ty else { continue };
+            let Some(definition) = self.definition(&path.path).or_else(|| self.left_out_pointee(&ty)) else { continue };
+            let trail = match &definition {
+                _ if self.skipped.contains(&definition) => continue,
+                Definition::Item(item) if !is_complete => {
+                    self.generic_items.extend((item.item.kind != ItemKind::Trait).then(|| item.clone()));
+                    continue;
+                }
+                Definition::Item(item) if self.served_generically.get(&item.id()) == Some(&true) => continue,
+                Definition::Item(item) if !path.path.segments.iter().all(|segment| segment.arguments.is_none()) => {
+                    self.served_generically.insert(item.id(), false);
+                    [trail, &[item.id()]].concat()
+                }
+                Definition::Item(_) => Vec::new(),
+                Definition::MacroMade(made) if made.is_plain_type => Vec::new(),
+                _ => continue,
+            };
+            if self.seen.insert(key(&ty)) {
+                self.queue.push_back(Target { definition, ty: made_static(&ty), trail });
+            }
+        }
+    }
+
+    /// The trait behind a pointer, if it has no double. A request for that pointer then says why.
+    fn left_out_pointee(&mut self, ty: &Type) -> Option<Definition> {
+        let (_, arguments) = name_and_arguments(ty).filter(|(name, _)| ["Arc", "Box", "Rc"].contains(&&**name))?;
+        let Type::TraitObject(object) = unwrapped(arguments.first()?) else { return None };
+        let item = trait_bounds(&object.bounds).iter().find_map(|bound| self.item(&bound.path))?;
+        self.reach_trait(&item).is_err().then_some(Definition::Item(item))
+    }
+
+    /// Serves all that was reached, and all that this reaches in turn.
+    pub(super) fn serve_types(&mut self) {
+        let mut next_generic = 0;
+        loop {
+            while let Some(target) = self.queue.pop_front() {
+                self.serve(&target);
+            }
+            let Some(item) = self.generic_items.get(next_generic).cloned() else { return };
+            next_generic += 1;
+            if !self.served_generically.contains_key(&item.id())
+                && !self.skipped.contains(&Definition::Item(item.clone()))
+            {
+                self.served_generically.insert(item.id(), true);
+                self.serve_generically(&item);
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Decides how each struct and enum is made.
+
+mod arguments;
+mod constructors;
+mod emit;
+mod fields;
+mod properties;
+
+use quote::{ToTokens, quote};
+use syn::{DeriveInput, GenericParam, Type, parse_quote};
+
+use super::Reason;
+use super::reach::{Discovery, MAX_NESTING, MAX_TYPE_LENGTH, Target};
+use super::resolve::qualify::{Bindings, Qualifier, absolute, ident, parameter_name};
+use super::resolve::{Definition, ItemRef};
+use super::source::attributes::Attributes;
+use super::source::items::ItemKind;
+use crate::syntax::generic_arguments;
+use constructors::Route;
+use fields::Literal;
+
+/// A type that is being served.
+struct Subject<'a> {
+    item: &'a ItemRef,
+    target: &'a Target,
+    input: DeriveInput,
+    attributes: Attributes,
+    /// Its arguments, and `Self`.
+    bindings: Bindings,
+    /// The parameters of an impl for any arguments.
+    parameters: Vec<String>,
+}
+
+enum Recipe {
+    Struct(Literal),
+    Enum(Vec<Literal>),
+    /// Best first. The reason says why there is nothing better than the last few, which the type may lack.
+    Routes(Vec<Route>, Reason),
+}
+
+impl Discovery {
+    pub(super) fn serve(&mut self, target: &Target) {
+        let recipe = match &target.definition {
+            Definition::Item(item) if item.item.kind == ItemKind::Trait => Recipe::Routes(
+                Vec::new(),
+                format!("its trait has no double, as {}", self.reach_trait(item).err().unwrap_or_default()),
+            ),
+            Definition::Item(item) => match self.recipe(item, target, Vec::new()) {
+                Ok(Some(recipe)) => recipe,
+                Ok(None) => return,
+                Err(reason) => Recipe::Routes(Vec::new(), reason),
+            },
+            Definition::MacroMade(made) => {
+                let reason = format!(
+                    "the macro `{}!` made it, and it has no `Deserialize`, conversion from text or `Default`",
+                    made.by
+                );
+                Recipe::Routes(vec![Route::Serde, Route::Text, Route::Default], reason)
+            }
+            _ => return,
+        };
+        self.emit(target, &syn::Generics::default(), &recipe);
+    }
+
+    /// Serves a generic type for all arguments that are `Compose`, such as doubles.
+    pub(super) fn serve_generically(&mut self, item: &ItemRef) -> Option<()> {
+        let (definition, mut generics) = (Definition::Item(item.clone()), item.item.parse::<DeriveInput>()?.generics);
+        let path = absolute(&self.resolver.public_path(&definition).ok()?);
+        let (mut bindings, mut arguments, mut parameters) = (Bindings::new(), Vec::new(), Vec::new());
+        for mut parameter in std::mem::take(&mut generics.params) {
+            let name = parameter_name(&parameter);
+            match &mut parameter {
+                GenericParam::Lifetime(_) => {
+                    bindings.push((name, Some(parse_quote!('static))));
+                    arguments.push(quote!('static));
+                    continue;
+                }
+                GenericParam::Type(ty) if ty.attrs.is_empty() => ty.default = None,
+                GenericParam::Const(constant) if constant.attrs.is_empty() => constant.default = None,
+                _ => return None,
+            }
+            arguments.push(ident(&name).into_token_stream());
+            generics.params.push(parameter);
+            bindings.push((name.clone(), None));
+            parameters.push(name);
+        }
+        let target = Target { definition, ty: parse_quote!(#path<#(#arguments),*>), trail: vec![item.id()] };
+        bindings.push(("Self".to_owned(), Some(syn::GenericArgument::Type(target.ty.clone()))));
+        let mut qualifier = Qualifier::new(&mut self.resolver, item.module, bindings);
+        let mut generics = qualifier.apply(&generics, syn::visit_mut::VisitMut::visit_generics_mut).ok()?;
+        let bounds: Vec<_> = generics.type_params().flat_map(|parameter| parameter.bounds.clone()).collect();
+        self.reach_bounds(
+            bounds.iter().chain(
+                generics
+                    .where_clause
+                    .iter()
+                    .flat_map(|clause| &clause.predicates)
+                    .flat_map(|predicate| {
+                        if let syn::WherePredicate::Type(predicate) = predicate {
+                            Some(&predicate.bounds)
+                        } else {
+                            None
+                        }
+                    })
+                    .flatten(),
+            ),
+        );
+        generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(__Compose)));
+        let recipe = self.recipe(item, &target, parameters).ok()??;
+        self.emit(&target, &generics, &recipe);
+        Some(())
+    }
+
+    /// A type's arguments must implement the traits that bound them, so those get doubles.
+    fn reach_bounds<'a>(&mut self, bounds: impl Iterator<Item = &'a syn::TypeParamBound>) {
+        for bound in bounds {
+            if let syn::TypeParamBound::Trait(bound) = bound
+                && let Some(item) = self.item(&bound.path)
+            {
+                _ = self.reach_trait(&item);
+            }
+        }
+    }
+
+    /// `None` if it needs no impl, or can have none.
+    fn recipe(&mut self, item: &ItemRef, target: &Target, parameters: Vec<String>) -> Result<Option<Recipe>, Reason> {
+        let input: DeriveInput = item.item.parse().ok_or("its definition cannot be parsed")?;
+        let attributes = self.resolver.sources.attributes(item.module, &item.item.attributes)?.unwrap_or_default();
+        let Type::Path(path) = &target.ty else { return Ok(None) };
+        let mut bindings: Bindings = input
+            .generics
+            .params
+            .iter()
+            .map(parameter_name)
+            .zip(generic_arguments(&path.path).into_iter().cloned().map(Some))
+            .collect();
+        bindings.push(("Self".to_owned(), Some(syn::GenericArgument::Type(target.ty.clone()))));
+        let subject = Subject { item, target, input, attributes, bindings, parameters };
+        if !self.is_sized(&target.ty, 0) {
+            return Ok(None);
+        }
+        let nesting = target.trail.iter().filter(|id| **id == item.id()).count();
+        if nesting > MAX_NESTING
+            || !target.trail.is_empty() && target.ty.to_token_stream().to_string().len() > MAX_TYPE_LENGTH
+        {
+            return Err("its arguments grow without end, as it holds itself with larger ones".to_owned());
+        }
+        let recipe = self.choose(&subject);
+        let types = match &recipe {
+            Recipe::Struct(literal) => literal.types(),
+            Recipe::Enum(variants) => variants.iter().flat_map(Literal::types).collect(),
+            Recipe::Routes(routes, _) => routes.iter().flat_map(Route::types).collect(),
+        };
+        types.into_iter().for_each(|ty| self.reach_from(ty, &subject.parameters, &target.trail));
+        Ok((!subject.attributes.derives("Compose")).then_some(recipe))
+    }
+
+    fn choose(&mut self, subject: &Subject<'_>) -> Recipe {
+        let unchanged = self.resolver.check_unchanged(subject.item.module, &subject.attributes);
+        let literal = unchanged.and_then(|()| self.literal(subject));
+        // In the type's own crate even private fields can be written, which would go around its checks.
+        let is_own_struct = self.resolver.sources.modules[subject.item.module].krate == 0
+            && subject.item.item.kind == ItemKind::Struct
+            && !subject.attributes.derives("Compose");
+        let reason = match literal {
+            Ok(recipe) if !is_own_struct => return recipe,
+            Err(ref reason) => reason.clone(),
+            Ok(_) => Reason::new(),
+        };
+        let (mut routes, reason) = self.routes(subject, reason);
+        if let Ok(Recipe::Struct(literal)) = literal {
+            let Some(last_guard) = routes.iter().rposition(Route::guards_fields) else {
+                return Recipe::Struct(literal);
+            };
+            routes.truncate(last_guard + 1);
+            routes.retain(|route| !matches!(route, Route::Serde));
+            if !routes.iter().any(Route::may_refuse) {
+                routes.push(Route::Literal(literal));
+            }
+        }
+        Recipe::Routes(routes, reason)
+    }
+}
