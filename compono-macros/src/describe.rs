@@ -84,7 +84,9 @@ pub(crate) fn describe_provided(ty: &Type) -> TokenStream {
 /// Whether `ty` is written with only primitives, `String` and std containers.
 pub(crate) fn is_primitive(ty: &Type, elements: &[&Type]) -> bool {
     if !elements.is_empty() {
-        return elements.iter().all(|element| is_primitive(element, &element_types(element)));
+        // These are `Compose` only with their feature.
+        let is_std = !name_and_arguments(ty).is_some_and(|(name, _)| name.starts_with("Index"));
+        return is_std && elements.iter().all(|element| is_primitive(element, &element_types(element)));
     }
     let name = match unwrapped(ty) {
         Type::Path(path) if let Some(ident) = path.path.get_ident() => ident.to_string(),

@@ -15,7 +15,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Write a test | [`#[compose]`](macro@compose), with a [`Case`] for each row of a table |
-//! | Make a type composable | [`#[derive(Compose)]`](derive@Compose), [`construct!`], or feature `serde` |
+//! | Make a type composable | [`#[derive(Compose)]`](derive@Compose), [`construct!`], `discover!`, or feature `serde` |
 //! | Configure values | [`Builder`], [`Profile`], [`Provider`] |
 //! | Stand in for a trait | [`#[double]`](macro@double), with [`Rule`]s, [`Check`]s and [`in_order!`] |
 //! | Start and stop a resource | [`Fixture`] |
@@ -24,7 +24,7 @@
 //! The manual is in the `docs` folder of the source repository.
 
 mod macros;
-#[cfg(all(doctest, feature = "fake", feature = "run-scope", feature = "serde"))]
+#[cfg(all(doctest, feature = "discover", feature = "fake", feature = "run-scope", feature = "serde"))]
 mod manual;
 
 /// What expansions may name. Not a public API.

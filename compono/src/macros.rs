@@ -54,7 +54,7 @@ macro_rules! field {
 ///
 /// A path takes a function that is not generic and has at most 12 arguments. A closure takes any number, and
 /// gives them the names that named rules and `by_name` go by. A constructor that returns a `Result` is for
-/// [`try_register`](crate::Builder::try_register): on `Err` it gets new arguments, up to 1,000 times.
+/// [`try_register`](crate::Builder::try_register): on `Err` it gets new arguments, and then wider ones.
 ///
 /// ```
 /// use compono::{Composer, construct, create};

@@ -10,6 +10,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     skill: "skills/compono/SKILL.md",
+    discovery: "docs/discovery.md",
     doubles: "docs/doubles.md",
     fixtures: "docs/fixtures.md",
     foreign_types: "docs/foreign-types.md",

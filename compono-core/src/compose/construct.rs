@@ -85,14 +85,17 @@ impl Drop for RestoreWidening<'_> {
 }
 
 impl<T, E> ConstructorCall<'_, Result<T, E>> {
-    /// Tries new arguments until the constructor accepts them, or else returns its last error.
+    /// Tries new arguments until the constructor accepts them, or else returns its last error for default ones.
     pub fn call(&self) -> ConstructorResult<Result<T, E>> {
         let mut result = self.attempt(0);
         for attempt in 1..MAX_ATTEMPTS {
             if result.is_ok() {
                 break;
             }
-            result = self.attempt(attempt);
+            let next = self.attempt(attempt);
+            if next.is_ok() || attempt < HARMLESS_ATTEMPTS {
+                result = next;
+            }
         }
         ConstructorResult::new(result)
     }
@@ -168,7 +171,7 @@ impl Display for ArgumentsRefused {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "the constructor refused {MAX_ATTEMPTS} draws of its arguments; the last error: {}\n\
+            "the constructor refused {MAX_ATTEMPTS} draws of its arguments; its error for default ones: {}\n\
              Build valid arguments in the closure form: construct!(|name: String| Type::try_new(..))",
             self.0
         )

@@ -111,6 +111,10 @@ fn run_draw(node: &Node<'_>, route: usize, draw: u64, attempt: &mut Attempt<'_>)
     let result = result.unwrap_or_else(|payload| match payload.downcast::<Error>() {
         Ok(error) => failure::raise(node, *error),
         Err(signal) if signal.is::<EarlyExit>() => resume_unwind(signal),
+        Err(payload) if !panics::account_for(&panics::message(&payload)) => {
+            let explanation = format!("Its constructor called a double that panicked: {}", panics::message(&payload));
+            failure::fail(node, ErrorKind::Factory, explanation)
+        }
         // Unwinding is slow, so a route that panics gets only the first draws.
         Err(payload) => Err(Refusal {
             message: format!("it panicked: {}", panics::message(&payload)),
@@ -121,7 +125,7 @@ fn run_draw(node: &Node<'_>, route: usize, draw: u64, attempt: &mut Attempt<'_>)
 }
 
 #[cold]
-fn fail(node: &Node<'_>, shape: &Shape, routes: &[usize], refusals: &[Option<Refusal>]) -> ! {
+pub(crate) fn fail(node: &Node<'_>, shape: &Shape, routes: &[usize], refusals: &[Option<Refusal>]) -> ! {
     let name = node.ty.short_name();
     let (kind, mut explanation) = match routes {
         [] => {

@@ -15,7 +15,7 @@ use super::unsize::{unsize_arc, unsize_box, unsize_rc};
 use super::{Container, Described, Probe, Shape, Type};
 use crate::Compose;
 use crate::compose::Node;
-use crate::compose::routes::{Refusal, RouteResult};
+use crate::compose::routes::{self, Refusal, RouteResult};
 
 /// A type that the `discover!` with this marker serves.
 #[allow(missing_docs)]
@@ -23,7 +23,10 @@ pub trait Discovered<Marker>: Sized + 'static {
     const __SHAPE: &'static Shape;
     const __PARTS: &'static [&'static Type] = &[];
 
-    fn __make(node: &Node<'_>) -> Self;
+    /// Not written for a type that is left out, as the compiler refuses any function that returns some such types.
+    fn __make(node: &Node<'_>) -> Self {
+        routes::fail(node, Self::__SHAPE, &[], &[])
+    }
 }
 
 pub(crate) const fn described<T: Discovered<M>, M>() -> &'static Type {
@@ -174,6 +177,11 @@ impl<T: FromStr<Err: Debug>> Converts<String, T> {
 }
 
 #[allow(missing_docs)]
+impl<Item, T: FromIterator<Item>> Converts<Vec<Item>, T> {
+    pub const COLLECT: Conversion<Vec<Item>, T> = Conversion(Some(|items| Ok(T::from_iter(items))));
+}
+
+#[allow(missing_docs)]
 impl<T: Default> Converts<(), T> {
     pub const DEFAULT: Conversion<(), T> = Conversion(Some(|()| Ok(T::default())));
 }
@@ -184,6 +192,7 @@ pub trait DoesNotConvert<A, T> {
     const FROM: Conversion<A, T> = Conversion(None);
     const FROM_REFERENCE: Conversion<A, T> = Conversion(None);
     const PARSE: Conversion<A, T> = Conversion(None);
+    const COLLECT: Conversion<A, T> = Conversion(None);
     const DEFAULT: Conversion<A, T> = Conversion(None);
 }
 

@@ -1,6 +1,7 @@
 //! The value that a call returns: its rule's, or else the default one.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::panic::resume_unwind;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -12,6 +13,22 @@ use crate::compose::{Node, Step, failure, sharing};
 use crate::context::panics::{self, EarlyExit};
 use crate::describe::{Name, Type};
 use crate::seed::hash;
+
+/// How many composed answers may be made inside each other, as when a constructor calls a double.
+const MAX_NESTED_ANSWERS: u32 = 8;
+
+thread_local! {
+    static ANSWERS_IN_PROGRESS: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Restores the count of answers in progress.
+struct AnswerInProgress(u32);
+
+impl Drop for AnswerInProgress {
+    fn drop(&mut self) {
+        ANSWERS_IN_PROGRESS.set(self.0);
+    }
+}
 
 #[allow(missing_docs)]
 impl Call {
@@ -108,6 +125,9 @@ impl CallState {
 
     #[track_caller]
     fn compose(&self, ty: &'static Type, resolve: &mut dyn FnMut(&mut Node<'_>)) {
+        if ANSWERS_IN_PROGRESS.get() >= MAX_NESTED_ANSWERS {
+            self.fail_without_value("composing its answer calls a double for such an answer again, without end.");
+        }
         let ((shared, key), label) = (self.core.composer_state(), self.method.path());
         let mut ordinal = self.ordinals.map_or(0, |(ordinal, _)| ordinal as u64);
         // Pinned seeds depend on a generic method's calls being numbered together, whatever their types.
@@ -120,9 +140,10 @@ impl CallState {
         }
         let c = sharing::composer_for_answer(shared, key.child(hash::text(label)).nth(ordinal), &self.core.scopes);
         let (root, name) = (c.node(), Name::new(label.rsplit(':').next().unwrap_or(label)));
-        if let Err(error) =
-            failure::attempt(&root, &mut || resolve(&mut root.parameter(ty, &name, Step::Parameter, None)))
-        {
+        let in_progress = AnswerInProgress(ANSWERS_IN_PROGRESS.replace(ANSWERS_IN_PROGRESS.get() + 1));
+        let result = failure::attempt(&root, &mut || resolve(&mut root.parameter(ty, &name, Step::Parameter, None)));
+        drop(in_progress);
+        if let Err(error) = result {
             self.core.test().failed_to_answer.store(true, Relaxed);
             self.fail_without_value(&format!("its answer cannot be composed.\n\n{}\n", error.cause()));
         }

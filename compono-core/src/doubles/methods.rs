@@ -165,7 +165,7 @@ pub mod refusals {
     }
 
     refusals! {
-        Skipped: "this method is listed in `#[double(skip(..))]`", "remove it from that list";
+        Skipped: "this method is listed in `#[double(skip(..))]`, or `discover!` cannot intercept it", "remove it from that list, or restate the trait with `#[double(remote = ..)]`";
         NoReceiver: "this function takes no `self`, so no double can answer it", "give it a default body, or write a fake by hand";
         GenericReturn: "this method returns a generic type that is not `'static`",
             "add `'static` to that type parameter's bounds, and write `on().method::<Type>()`; or write a fake by hand";

@@ -2,6 +2,7 @@
 
 pub(crate) mod collections;
 pub(crate) mod constraints;
+mod errors;
 pub(crate) mod formats;
 pub(crate) mod limits;
 mod net;

@@ -38,23 +38,27 @@ pub(crate) fn expand(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
     let (mut discovery, mut errors) = (Discovery::new(crate_path), CompileErrors::default());
     discovery.read_call(&input, &arguments, place, &mut errors);
     discovery.serve_types();
+    discovery.leave_out_growing_types();
     let doubles = discovery.emit_doubles();
-    let Discovery { crate_path, impls, clash_checks, .. } = &discovery;
+    let Discovery { crate_path, impls, clash_checks, checks_at_call, .. } = &discovery;
     let (report, prelude, crate_path) = (errors.into_tokens(), crate_path.prelude("__discovery"), &crate_path.0);
+    let impls = impls.iter().map(|(.., code)| code);
     let identity = crate::double::discovered::identity(&format!("{arguments} {}", place.unwrap().line()));
     let module = format_ident!("__discovered_{:08x}", identity as u32);
     // In a module, so that nothing of the caller's can shadow a name, and a double of the caller's own wins.
     Ok(quote! {
         #report
+        #checks_at_call
         #[doc(hidden)]
         #[allow(warnings, unused, deprecated, private_bounds, private_interfaces, unreachable_code, clippy::all)]
         mod #module {
+            use ::std::prelude::rust_2024::*;
             #prelude
             pub struct __Here;
             const _: () = { #clash_checks };
             #crate_path::__twin!();
             #doubles
-            #impls
+            #(#impls)*
         }
         #[allow(unused_imports, unreachable_pub)]
         pub use #module::*;

@@ -1,5 +1,6 @@
 //! Resolves the paths that the call names, and explains those that lead nowhere.
 
+use quote::quote;
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::input::WrittenPath;
@@ -32,11 +33,21 @@ impl Discovery {
                     );
                 }
                 Ok(Some(next)) => next,
+                Ok(None) if path.is_glob && self.may_be_macro_made(found.as_ref(), &unraw(segment)) => {
+                    return Ok(Definition::Unread(written));
+                }
                 Ok(None) => return error(segment, self.explain_absence(found, &unraw(segment))),
                 Err(reason) => return error(segment, cannot_be_served(&unraw(segment), &reason)),
             });
         }
         found.ok_or_else(|| syn::Error::new(path.last().span(), "name an item"))
+    }
+
+    /// Whether the source has no trace of the name, nor of one like it.
+    fn may_be_macro_made(&mut self, owner: Option<&Definition>, name: &str) -> bool {
+        let Some(&Definition::Module(module)) = owner else { return false };
+        self.resolver.sources.scope(module).is_ok_and(|scope| scope.named(name).is_empty())
+            && self.closest_export(module, name).is_none()
     }
 
     fn explain_absence(&mut self, owner: Option<Definition>, name: &str) -> String {
@@ -81,6 +92,12 @@ impl Discovery {
                 }
                 return Ok(());
             }
+            // A macro may have made this module. It gives nothing, and the compiler checks that it exists.
+            Definition::Unread(_) if path.is_glob => {
+                let (root, segments) = (path.is_absolute.then(|| quote!(::)), &path.segments);
+                self.checks_at_call.extend(quote!(#[allow(unused_imports)] use #root #(#segments::)* {};));
+                return Ok(());
+            }
             _ if path.is_glob => return error(at, format!("`{name}` is no module; name it without `::*`")),
             Definition::Module(_) => {
                 return error(at, format!("`{name}` is a module; write `{name}::*` for all of its items"));
@@ -102,8 +119,9 @@ impl Discovery {
                     }
                 });
                 self.named_traits.push(item.clone());
-                self.reach_trait(item)
-                    .map_err(|reason| format!("`{name}` cannot get a double: {reason}. Instead, {BY_HAND_FOR_TRAITS}"))
+                self.reach_trait(item).map_err(|reason| {
+                    format!("`{name}` cannot get a double: {reason}{}", advice(&reason, BY_HAND_FOR_TRAITS))
+                })
             }
             _ => self.add_type(item, arguments, Some(at)).map_err(|reason| cannot_be_served(&name, &reason)),
         };
@@ -158,7 +176,16 @@ impl Discovery {
 }
 
 pub(super) fn cannot_be_served(name: &str, reason: &str) -> String {
-    format!("`{name}` cannot be discovered: {reason}. Instead, {BY_HAND_FOR_TYPES}")
+    format!("`{name}` cannot be discovered: {reason}{}", advice(reason, BY_HAND_FOR_TYPES))
+}
+
+/// What to do instead, unless the reason says so itself.
+fn advice(reason: &str, by_hand: &str) -> String {
+    match reason {
+        _ if reason.contains("sealed") => ". Use one of the types that implement it".to_owned(),
+        _ if reason.contains("; ") && !reason.contains("conversion") => String::new(),
+        _ => format!(". Instead, {by_hand}"),
+    }
 }
 
 fn made_by_macro(name: &str, by: &str) -> String {

@@ -12,12 +12,13 @@ use super::resolve::{Definition, ItemRef, Resolver};
 use super::source::items::ItemKind;
 use super::traits::Traits;
 use crate::hygiene::CratePath;
-use crate::syntax::{name_and_arguments, trait_bounds, unwrapped};
+use crate::syntax::{name_and_arguments, trait_bounds, type_arguments, unwrapped};
 
 /// How often a generic type may occur among the types that led to it, and how long it may be as text.
 pub(super) const MAX_NESTING: usize = 3;
 pub(super) const MAX_TYPE_LENGTH: usize = 2000;
 
+#[derive(Default)]
 pub(super) struct Discovery {
     pub(super) resolver: Resolver,
     pub(super) crate_path: CratePath,
@@ -28,9 +29,16 @@ pub(super) struct Discovery {
     /// Those that were met without all their arguments. Each is served for any, unless it is also met with some.
     pub(super) generic_items: Vec<ItemRef>,
     pub(super) traits: Traits,
-    pub(super) impls: TokenStream,
+    /// The code for each type, by [`key`].
+    pub(super) impls: Vec<(String, Target, TokenStream)>,
+    /// The keys of the types that grow without end.
+    pub(super) growing: Vec<String>,
+    /// For each type, the keys of those that hold it.
+    holders: HashMap<String, Vec<String>>,
     /// Statements that fail to compile if another call serves the same type.
     pub(super) clash_checks: TokenStream,
+    /// Items that go beside the call, where its own paths resolve.
+    pub(super) checks_at_call: TokenStream,
     queue: VecDeque<Target>,
     seen: HashSet<String>,
     /// For each item that is served, whether that is for any arguments.
@@ -38,6 +46,7 @@ pub(super) struct Discovery {
 }
 
 /// A type to serve.
+#[derive(Clone)]
 pub(super) struct Target {
     pub(super) definition: Definition,
     /// Qualified, with `'static` for every lifetime.
@@ -120,33 +129,7 @@ impl VisitMut for MentionFinder<'_> {
 
 impl Discovery {
     pub(super) fn new(crate_path: CratePath) -> Discovery {
-        let (
-            skipped,
-            named_types,
-            named_traits,
-            generic_items,
-            traits,
-            impls,
-            clash_checks,
-            queue,
-            seen,
-            served_generically,
-        ) = Default::default();
-        let resolver = Resolver::new();
-        Discovery {
-            resolver,
-            crate_path,
-            skipped,
-            named_types,
-            named_traits,
-            generic_items,
-            traits,
-            impls,
-            clash_checks,
-            queue,
-            seen,
-            served_generically,
-        }
+        Discovery { crate_path, ..Discovery::default() }
     }
 
     /// The definition of a qualified path.
@@ -159,16 +142,18 @@ impl Discovery {
     }
 
     pub(super) fn reach(&mut self, ty: &Type, parameters: &[String]) {
-        self.reach_from(ty, parameters, &[]);
+        self.reach_from(ty, parameters, None);
     }
 
     /// Queues the types and traits in a qualified type. `parameters` are the generic ones in scope.
-    pub(super) fn reach_from(&mut self, ty: &Type, parameters: &[String], trail: &[usize]) {
+    pub(super) fn reach_from(&mut self, ty: &Type, parameters: &[String], holder: Option<&Target>) {
+        let trail = holder.map_or(&[][..], |holder| &holder.trail);
+        let holder_key = holder.map(|holder| key(&holder.ty));
         let mut finder = MentionFinder(Mentions::default(), parameters);
         finder.visit_type_mut(&mut ty.clone());
         for object in &finder.0.objects {
             if let Some(item) = self.item(object) {
-                _ = self.reach_trait(&item);
+                self.require_double(&item);
             }
         }
         for (ty, is_complete) in finder.0.types {
@@ -177,6 +162,10 @@ impl Discovery {
             let trail = match &definition {
                 _ if self.skipped.contains(&definition) => continue,
                 Definition::Item(item) if !is_complete => {
+                    let is_parameter = |argument: &&Type| parameters.contains(&argument.to_token_stream().to_string());
+                    if trail.contains(&item.id()) && !type_arguments(&path.path).iter().all(is_parameter) {
+                        self.growing.extend(holder_key.clone());
+                    }
                     self.generic_items.extend((item.item.kind != ItemKind::Trait).then(|| item.clone()));
                     continue;
                 }
@@ -189,7 +178,9 @@ impl Discovery {
                 Definition::MacroMade(made) if made.is_plain_type => Vec::new(),
                 _ => continue,
             };
-            if self.seen.insert(key(&ty)) {
+            let key = key(&ty);
+            self.holders.entry(key.clone()).or_default().extend(holder_key.clone());
+            if self.seen.insert(key) {
                 self.queue.push_back(Target { definition, ty: made_static(&ty), trail });
             }
         }
@@ -201,6 +192,24 @@ impl Discovery {
         let Type::TraitObject(object) = unwrapped(arguments.first()?) else { return None };
         let item = trait_bounds(&object.bounds).iter().find_map(|bound| self.item(&bound.path))?;
         self.reach_trait(&item).is_err().then_some(Definition::Item(item))
+    }
+
+    /// The compiler cannot even drop a value that grows without end, so no code may build one, or anything that holds it.
+    pub(super) fn leave_out_growing_types(&mut self) {
+        let mut done = HashSet::new();
+        while let Some(growing) = self.growing.pop() {
+            self.growing.extend(self.holders.remove(&growing).unwrap_or_default());
+            if !done.insert(growing.clone()) {
+                continue;
+            }
+            if let Some(at) = self.impls.iter().position(|(key, ..)| *key == growing) {
+                let (_, target, _) = self.impls.remove(at);
+                // One that was served for any arguments has no type to write an impl for.
+                if self.seen.contains(&growing) {
+                    self.leave_out(&target, "it holds a generic type whose arguments grow without end".to_owned());
+                }
+            }
+        }
     }
 
     /// Serves all that was reached, and all that this reaches in turn.

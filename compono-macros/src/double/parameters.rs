@@ -6,7 +6,7 @@ use syn::{GenericArgument, GenericParam, TraitItemType};
 
 use super::hierarchy::{self, Hierarchy, is_marker};
 use super::parse::DoubledTrait;
-use super::rewrite::{lifetimes_of, made_static};
+use super::rewrite::{lifetimes_of, made_static, with_lifetimes};
 use crate::errors::error;
 use crate::syntax::{bounds_on, generic_arguments, last_name, mentions, unraw};
 
@@ -105,7 +105,7 @@ impl DoubleType {
             }
             for ty in self.associated.iter().filter(|ty| ty.owner == index && ty.fixed_by.is_empty()) {
                 let Some(declared) = doubled.types.iter().find(|declared| declared.ident == ty.name) else { continue };
-                let (name, bounds) = (&ty.value, bounds_for_any_lifetime(declared));
+                let (name, bounds) = (&ty.value, bounds_for_any_lifetime(declared, generics));
                 parameters.extend(quote!(#name: 'static #(+ #bounds)*,));
             }
             for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
@@ -119,16 +119,18 @@ impl DoubleType {
     }
 }
 
-/// The bounds of the one type that stands for a generic associated type, whatever its lifetimes.
-fn bounds_for_any_lifetime(declared: &TraitItemType) -> Vec<TokenStream> {
-    let (lifetimes, mut bounds) = (lifetimes_of(&declared.generics), Vec::new());
-    for bound in &declared.bounds {
-        let is_mentioned = |lifetime: &&syn::Lifetime| mentions(quote!(#bound), &lifetime.ident.to_string());
-        match bound {
-            syn::TypeParamBound::Lifetime(_) => {}
-            _ if lifetimes.iter().any(is_mentioned) => bounds.push(quote!(for<#(#lifetimes),*> #bound)),
-            _ => bounds.push(quote!(#bound)),
+/// The bounds of the one type that stands for an associated type, whatever its lifetimes and its trait's.
+fn bounds_for_any_lifetime(declared: &TraitItemType, of_trait: &syn::Generics) -> Vec<TokenStream> {
+    let (lifetimes, mut bounds) = ([lifetimes_of(&declared.generics), lifetimes_of(of_trait)].concat(), Vec::new());
+    for bound in declared.bounds.iter().filter(|bound| !matches!(bound, syn::TypeParamBound::Lifetime(_))) {
+        let (mut bound, mut binder) = (quote!(#bound), Vec::new());
+        for lifetime in &lifetimes {
+            // A new name, as the trait's own lifetimes become `'static`.
+            let renamed = syn::Lifetime::new(&format!("'__any_{}", lifetime.ident), lifetime.span());
+            bound = with_lifetimes(bound, &quote!(#renamed), false, &|name| lifetime.ident == name);
+            binder.extend(mentions(bound.clone(), &renamed.ident.to_string()).then_some(renamed));
         }
+        bounds.push(if binder.is_empty() { bound } else { quote!(for<#(#binder),*> #bound) });
     }
     bounds
 }

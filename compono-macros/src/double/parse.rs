@@ -184,7 +184,11 @@ impl DoubledTrait {
             let is_named = |name: &Ident| mentions(quote!(#bounds), &name.to_string());
             let fixes_a_type = quote!(#bounds).to_string().contains('=');
             if generics.type_params().any(|parameter| is_named(&parameter.ident))
-                || fixes_a_type && generics.lifetimes().any(|parameter| is_named(&parameter.lifetime.ident))
+                || fixes_a_type
+                    && generics
+                        .lifetimes()
+                        .chain(self.head.generics.lifetimes())
+                        .any(|parameter| is_named(&parameter.lifetime.ident))
             {
                 let problem =
                     "a double has one type for a generic associated type, so its bounds cannot name its parameters";

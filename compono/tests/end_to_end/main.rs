@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 mod builds;
+mod discovery;
 mod doubles;
 mod fixtures;
 mod mistakes;

@@ -2,9 +2,11 @@
 //! that token and holds the text. Any other error fails the test, so an item that is used below its mistake shows
 //! that it was still emitted.
 
+use std::path::Path;
+
 use serde_json::Value;
 
-use crate::runner::{cargo, suites};
+use crate::runner::{Job, cargo, suites};
 
 struct Reported {
     line: usize,
@@ -13,18 +15,14 @@ struct Reported {
     text: String,
 }
 
-fn errors(file: &str, features: &str) -> Vec<Reported> {
-    let seen = cargo("check -p mistakes --message-format json --test").arg(file).arg("--features").arg(features).run();
+fn errors(job: Job, file: &str) -> Vec<Reported> {
+    let seen = job.arg("--message-format=json").run();
     assert!(!seen.succeeded, "{file} compiles");
     let messages = seen.text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let errors = messages.filter(|line| line["message"]["level"] == "error").map(|line| {
         let text = line["message"]["rendered"].as_str().unwrap().to_owned();
         let span = line["message"]["spans"].as_array().unwrap().iter().find(|span| span["is_primary"] == true).unwrap();
-        assert_eq!(
-            span["file_name"],
-            format!("mistakes/tests/{file}.rs"),
-            "it points outside the user's code:\n{text}"
-        );
+        assert_eq!(span["file_name"], file, "it points outside the user's code:\n{text}");
         let source = span["text"][0]["text"].as_str().unwrap();
         // The compiler quotes the line, and so the expectation, which must not count as a match.
         let text = text.lines().map(|line| line.split("//~").next().unwrap()).collect::<Vec<_>>().join("\n");
@@ -35,8 +33,14 @@ fn errors(file: &str, features: &str) -> Vec<Reported> {
 }
 
 fn check(file: &str, features: &str) {
-    let source = std::fs::read_to_string(suites().join(format!("mistakes/tests/{file}.rs"))).unwrap();
-    let (mut errors, mut problems) = (errors(file, features), Vec::new());
+    let job = cargo("check -p mistakes --test").arg(file).arg("--features").arg(features);
+    check_errors(job, &suites(), &format!("mistakes/tests/{file}.rs"));
+}
+
+/// `job` must fail to compile `file` of `workspace`, with the errors that the file expects.
+pub fn check_errors(job: Job, workspace: &Path, file: &str) {
+    let source = std::fs::read_to_string(workspace.join(file)).unwrap();
+    let (mut errors, mut problems) = (errors(job, file), Vec::new());
     for (number, line) in (1..).zip(source.lines()) {
         for expectation in line.split("//~ `").skip(1) {
             let (token, text) = expectation.trim_end().split_once("` ").unwrap();
@@ -44,7 +48,7 @@ fn check(file: &str, features: &str) {
                 |error: &Reported| error.line == number && error.at.starts_with(token) && error.text.contains(text);
             match errors.iter().position(fits) {
                 Some(found) => drop(errors.remove(found)),
-                None => problems.push(format!("missing: {file}.rs:{number}: {expectation}")),
+                None => problems.push(format!("missing: {file}:{number}: {expectation}")),
             }
         }
     }
@@ -67,4 +71,9 @@ files!(double_options double_rules double_types profiles rows rows_types unprovi
 #[test]
 fn unprovided_with_serde() {
     check("unprovided", "serde");
+}
+
+#[test]
+fn unprovided_with_discovery() {
+    check("unprovided", "discover");
 }

@@ -6,6 +6,8 @@ mod configuration;
 mod construct;
 mod defaults;
 mod derive;
+#[cfg(feature = "discover")]
+mod discovery;
 mod doubles;
 mod ecosystem;
 mod fixtures;

@@ -43,21 +43,17 @@ impl Checkout {
 
 #[cfg(test)]
 mod tests {
-    use compono::{Builder, compose, double};
-    use payments::{Card, CardToken};
+    use compono::{Builder, compose};
+    use payments::CardToken;
 
     use super::*;
     use crate::stock::StockDouble;
     use crate::store::OrdersDouble;
 
-    #[double(remote = payments::Gateway)]
-    #[async_trait::async_trait]
-    trait Gateway {
-        async fn charge(&self, card: &Card, cents: u64) -> Result<(), Declined>;
-    }
+    compono::discover!(payments::Gateway);
 
     fn payments(b: &mut Builder) {
-        b.double::<GatewayDouble>().try_register(|c| CardToken::try_from(format!("tok_{}", c.create::<u32>())));
+        b.try_register(|c| CardToken::try_from(format!("tok_{}", c.create::<u32>())));
     }
 
     #[compose(profile = payments)]

@@ -1,5 +1,5 @@
 //! A small order service. Its unit tests use derives and doubles that exist only under `cfg(test)`. Those in
-//! `tests/` cannot see these, and show what to do then.
+//! `tests/` cannot see these, and use `discover!` instead.
 
 mod checkout;
 mod email;

@@ -27,6 +27,7 @@ pub(crate) struct BuiltCrate {
     id: String,
     layout: Layout,
     folder: OnceCell<Option<PathBuf>>,
+    hash: OnceCell<Option<f64>>,
     fingerprint: OnceCell<Option<Fingerprint>>,
     script_output: OnceCell<Option<String>>,
 }
@@ -136,6 +137,7 @@ impl BuiltCrate {
             id: id.to_owned(),
             layout,
             folder: unit_folder,
+            hash: OnceCell::new(),
             fingerprint: OnceCell::new(),
             script_output: OnceCell::new(),
         })
@@ -183,7 +185,7 @@ impl BuiltCrate {
     }
 
     pub(super) fn has_hash(&self, hash: f64) -> bool {
-        self.hash_file().and_then(|file| hash_in(&file)) == Some(hash)
+        *self.hash.get_or_init(|| hash_in(&self.hash_file()?)) == Some(hash)
     }
 
     pub(super) fn dependency(&self, name: &str) -> Option<BuiltCrate> {

@@ -7,10 +7,13 @@ use std::rc::Rc;
 
 use super::build_files::BuiltCrate;
 
+/// A dependency's name, its library, and its build files once they are read.
+type Extern = (String, PathBuf, OnceCell<Option<Rc<BuiltCrate>>>);
+
 #[derive(Default)]
 pub(super) struct CommandLine {
     pub(super) root_file: PathBuf,
-    dependencies: Vec<(String, PathBuf, OnceCell<Option<Rc<BuiltCrate>>>)>,
+    dependencies: Vec<Extern>,
     cfgs: Vec<String>,
     /// The arguments that the built-in `cfg` options depend on.
     platform_arguments: Vec<String>,

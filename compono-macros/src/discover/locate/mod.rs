@@ -72,6 +72,10 @@ impl Locator {
         })
     }
 
+    pub(super) fn is_compiling_tests(&self) -> bool {
+        self.command_line.as_ref().is_some_and(|command_line| command_line.sets("test", None))
+    }
+
     /// The calling crate's dependency of this name.
     fn direct(&self, name: &str) -> Option<Result<Package, Reason>> {
         let listed = || {

@@ -63,6 +63,7 @@ pub(crate) enum Namespace {
 /// `Ok(None)` if there is no such name, and an error if that cannot be known.
 pub(crate) type Lookup = Result<Option<Definition>, Reason>;
 
+#[derive(Default)]
 pub(crate) struct Resolver {
     pub(crate) sources: Sources,
     /// The module of the call, or else the root of its crate.
@@ -92,21 +93,6 @@ struct Search<'a> {
 }
 
 impl Resolver {
-    pub(crate) fn new() -> Resolver {
-        let (sources, (imports, dependencies, compiled, macro_made, names)) = (Sources::new(), Default::default());
-        Resolver {
-            sources,
-            caller: 0,
-            imports,
-            import_depth: 0,
-            dependencies,
-            compiled,
-            macro_made,
-            has_read_the_call: false,
-            names,
-        }
-    }
-
     /// What `path` means in `module`. An absolute one starts with an empty segment.
     pub(crate) fn resolve(&mut self, module: ModuleId, path: &[String], namespace: Namespace) -> Lookup {
         let is_absolute = path.first().is_some_and(String::is_empty);
@@ -204,7 +190,7 @@ impl Resolver {
         let (package, root) = (krate.package.clone(), krate.root);
         let found = match self.sources.locator.dependency(&package, name) {
             Some(Dependency::Shared(own_name, package)) => {
-                Some(Definition::Module(self.sources.open(package, &own_name, true)))
+                Some(Definition::Module(self.sources.open(package, &own_name, None)))
             }
             Some(Dependency::Unreadable(_)) if key.0 != 0 || self.import_depth > 0 || self.has_read_the_call => {
                 Some(Definition::Unread(vec![name.to_owned()]))
@@ -217,7 +203,7 @@ impl Resolver {
                 Some(Definition::Module(self.sources.open(
                     package.ok_or_else(|| missing_dependency(name))?,
                     name,
-                    false,
+                    Some(module),
                 )))
             }
             // `extern crate a as b` at the root names it everywhere.

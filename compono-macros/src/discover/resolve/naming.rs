@@ -1,5 +1,6 @@
 //! Finds a path by which the caller can name a definition.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::{Definition, ItemRef, Namespace, Resolver, Search, missing_dependency};
@@ -77,6 +78,11 @@ impl Resolver {
         let krate = self.sources.crate_of(home);
         let reason = if krate.is_direct { format!("`{name}` is private") } else { missing_dependency(&krate.name) };
         let own_root = (krate.is_direct && owner.is_none()).then(|| vec![name.clone()]);
+        if let Definition::Item(ItemRef { module, item }) = definition
+            && !self.sources.is_visible(&item.visibility, *module, self.caller)
+        {
+            return Err(format!("`{name}` is private"));
+        }
         // Also ends a cycle of modules that re-export each other.
         self.names.paths.insert(id.clone(), Err(reason.clone()));
         let nearby = own_root.or_else(|| self.path_nearby(definition, owner, &name));
@@ -87,12 +93,11 @@ impl Resolver {
         self.names.paths[&id].clone()
     }
 
-    /// Looks in the definition's own module, in those around it, and at the roots of the crates that the caller has.
+    /// Looks in the definition's own module, in those around it, and at the root of the crate that re-exports it.
     fn path_nearby(&mut self, definition: &Definition, owner: Option<ModuleId>, name: &str) -> Option<Vec<String>> {
         let mut candidates = owner.map_or(Vec::new(), |owner| self.sources.ancestry(owner));
-        if !owner.is_some_and(|owner| self.sources.crate_of(owner).is_direct) {
-            candidates.extend(self.sources.crates[1..].iter().filter(|krate| krate.is_direct).map(|krate| krate.root));
-        }
+        let home = if let Definition::Module(module) = definition { *module } else { owner? };
+        candidates.push(self.sources.crates[self.sources.crate_of(home).reached_through].root);
         let is_constant = matches!(definition, Definition::Item(item) if item.item.kind == ItemKind::Const);
         let namespace = if is_constant { Namespace::Constants } else { Namespace::Types };
         candidates.into_iter().find_map(|module| {
@@ -107,20 +112,15 @@ impl Resolver {
         self.member_by(module, self.caller, Search { is_exact: true, ..Search::new(name, namespace) }).ok()?
     }
 
+    /// Searches the whole of the definition's crate, or of the one that re-exports that crate.
     fn exported_path(&mut self, id: &DefinitionId, home: ModuleId) -> Option<Vec<String>> {
-        let home = self.sources.modules[home].krate;
-        let all = 1..self.sources.crates.len();
-        for krate in if self.sources.crates[home].is_direct { home..home + 1 } else { all } {
-            if self.sources.crates[krate].is_direct && !self.names.exports.contains_key(&krate) {
-                self.names.exports.insert(krate, HashMap::new());
-                let exports = self.all_exports(krate);
-                self.names.exports.insert(krate, exports);
-            }
-            if let Some(path) = self.names.exports.get(&krate).and_then(|exports| exports.get(id)) {
-                return Some(path.clone());
-            }
+        let krate = self.sources.crate_of(home).reached_through;
+        if let Entry::Vacant(place) = self.names.exports.entry(krate) {
+            place.insert(HashMap::new());
+            let exports = self.all_exports(krate);
+            self.names.exports.insert(krate, exports);
         }
-        None
+        self.names.exports[&krate].get(id).cloned()
     }
 
     fn all_exports(&mut self, krate: usize) -> HashMap<DefinitionId, Vec<String>> {

@@ -123,7 +123,7 @@ pub(crate) fn split(tokens: TokenStream) -> (Vec<Group>, Vec<Item>) {
 fn classify(tokens: &[TokenTree]) -> (ItemKind, String) {
     let word = |at: usize| if let Some(TokenTree::Ident(word)) = tokens.get(at) { unraw(word) } else { String::new() };
     let is_at = |at: usize, wanted| tokens.get(at).is_some_and(|token| is_punct(token, wanted));
-    for at in 0..tokens.len() {
+    for (at, token) in tokens.iter().enumerate() {
         let kind = match &*word(at) {
             "macro_rules" if is_at(at + 1, '!') => return (ItemKind::MacroRules, word(at + 2)),
             name if is_at(at + 1, '!') && name != "impl" => return (ItemKind::MacroCall, name.to_owned()),
@@ -139,7 +139,7 @@ fn classify(tokens: &[TokenTree]) -> (ItemKind, String) {
             "static" => ItemKind::Other,
             "const" if is_at(at + 2, ':') => ItemKind::Const,
             "extern" if word(at + 1) == "crate" => ItemKind::ExternCrate,
-            _ if matches!(tokens[at], TokenTree::Group(_)) => break,
+            _ if matches!(token, TokenTree::Group(_)) => break,
             _ => continue,
         };
         return (kind, word(at + 1));

@@ -2,13 +2,15 @@
 
 pub(crate) mod attributes;
 pub(crate) mod items;
+mod lexing;
 mod macros;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use items::{Import, Item, ItemKind, Visibility};
+use lexing::lex;
 use proc_macro2::TokenStream;
 
 use super::Reason;
@@ -26,6 +28,8 @@ pub(crate) struct Crate {
     pub(crate) name: String,
     /// Whether the calling crate can write `name`.
     pub(crate) is_direct: bool,
+    /// Its own index if it is direct, and else that of the direct crate which re-exports it.
+    pub(crate) reached_through: usize,
     pub(crate) stated_features: Option<Vec<String>>,
 }
 
@@ -74,30 +78,32 @@ pub(crate) struct Sources {
     pub(crate) modules: Vec<Module>,
 }
 
-fn lex(file: &Path) -> Result<TokenStream, Reason> {
-    let text = std::fs::read_to_string(file).map_err(|error| format!("{} cannot be read: {error}", file.display()))?;
-    let text = text.trim_start_matches('\u{feff}');
-    let is_script = text.starts_with("#!") && !text[2..].trim_start().starts_with('[');
-    // The compiler's own lexer is many times faster than an unoptimised one.
-    let tokens = text[if is_script { text.find('\n').unwrap_or(0) } else { 0 }..].parse::<proc_macro::TokenStream>();
-    Ok(tokens.map_err(|_| format!("{} is not Rust source", file.display()))?.into())
+impl Default for Sources {
+    fn default() -> Sources {
+        let mut sources = Sources { locator: Locator::new(), crates: Vec::new(), modules: Vec::new() };
+        sources.open(sources.locator.own(), "crate", None);
+        sources
+    }
 }
 
 impl Sources {
-    pub(crate) fn new() -> Sources {
-        let mut sources = Sources { locator: Locator::new(), crates: Vec::new(), modules: Vec::new() };
-        sources.open(sources.locator.own(), "crate", true);
-        sources
-    }
-
-    /// The root of a crate, which is added if it is new.
-    pub(crate) fn open(&mut self, package: Package, name: &str, is_direct: bool) -> ModuleId {
+    /// The root of a crate, which is added if it is new. `exporter` is given if the caller has it only as a re-export.
+    pub(crate) fn open(&mut self, package: Package, name: &str, exporter: Option<ModuleId>) -> ModuleId {
         if let Some(known) = self.crates.iter().find(|known| known.package.is(&package)) {
             return known.root;
         }
+        let is_direct = exporter.is_none();
+        let reached_through = exporter.map_or(self.crates.len(), |module| self.crate_of(module).reached_through);
         let file = package.root_file().clone();
         let root = self.add_module(self.crates.len(), None, name, file.with_file_name(""), file, None);
-        self.crates.push(Crate { package, root, name: name.to_owned(), is_direct, stated_features: None });
+        self.crates.push(Crate {
+            package,
+            root,
+            name: name.to_owned(),
+            is_direct,
+            reached_through,
+            stated_features: None,
+        });
         root
     }
 

@@ -2,6 +2,7 @@
 
 mod async_trait;
 mod blanket;
+mod demand;
 mod restate;
 mod std_traits;
 
@@ -29,6 +30,10 @@ pub(super) struct Traits {
     restated: HashMap<usize, Result<Rc<Restated>, Reason>>,
     /// Each trait that was reached, and why it has no double if it has none.
     reached: Vec<(ItemRef, Result<(), Reason>)>,
+    /// Those whose double other generated code needs.
+    required: Vec<ItemRef>,
+    /// Those that get code.
+    emitted: Vec<ItemRef>,
     /// The traits that the call itself declares.
     joined: Vec<DoubledTrait>,
 }
@@ -99,6 +104,7 @@ impl Discovery {
         if all.iter().any(|item| self.restated(item).is_ok_and(has_types)) {
             return None;
         }
+        self.require_double(item);
         let alias = format_ident!("__Double{}", self.traits.reached.iter().position(|(known, _)| known == item)?);
         Some(syn::parse_quote!(#alias))
     }
@@ -167,9 +173,11 @@ impl Discovery {
 
     pub(super) fn emit_doubles(&mut self) -> TokenStream {
         let mut code = TokenStream::new();
-        for (at, ((item, outcome), name)) in
-            self.traits.reached.clone().into_iter().zip(self.double_names()).enumerate()
-        {
+        let (reached, names) = (self.traits.reached.clone(), self.double_names());
+        let needed = self.needed_doubles(&names);
+        let emitted = reached.iter().zip(&needed).filter(|((_, outcome), needed)| **needed && outcome.is_ok());
+        self.traits.emitted = emitted.map(|((item, _), _)| item.clone()).collect();
+        for (at, ((item, outcome), name)) in reached.into_iter().zip(names).enumerate().filter(|(at, _)| needed[*at]) {
             let (alias, double) = (format_ident!("__Double{at}"), format_ident!("{name}Double"));
             match outcome.and_then(|()| self.restated(&item)) {
                 Ok(restated) if restated.is_annotated => {}
@@ -213,7 +221,7 @@ impl Discovery {
             let restated = self.restated(&item).ok()?;
             let mut doubled = restated.doubled.clone();
             doubled.options.is_blanket = is_blanket(&restated.blankets, &doubled);
-            let has_double = self.traits.reached.iter().any(|(known, outcome)| *known == item && outcome.is_ok());
+            let has_double = self.traits.emitted.contains(&item);
             doubled.options.object_marker =
                 if restated.is_annotated { Some(quote!(())) } else { has_double.then(|| quote!(__Here)) };
             Some(doubled)
@@ -232,9 +240,6 @@ fn placeholder(double: &Ident, reason: &str) -> TokenStream {
         pub struct #double(());
         impl __Discovered<__Here> for #double {
             const __SHAPE: &'static __Shape = &__Shape::new(__Kind::Enum, "", &[], &[]).discovered(#reason);
-            fn __make(__node: &__Node<'_>) -> Self {
-                __node.by_routes(<Self as __Discovered<__Here>>::__SHAPE, |_, _, _| ::core::unreachable!())
-            }
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::syntax::{
 };
 
 /// Best first. None suggests I/O.
-const CONSTRUCTORS: [&str; 16] = [
+const CONSTRUCTORS: [&str; 19] = [
     "new",
     "try_new",
     "parse",
@@ -29,6 +29,9 @@ const CONSTRUCTORS: [&str; 16] = [
     "from_string",
     "from_name",
     "from_value",
+    "from_id",
+    "from_inner",
+    "from_u64",
     "from_bytes",
     "from_slice",
     "from_vec",
@@ -48,6 +51,8 @@ pub(super) enum Route {
     /// `From`, `TryFrom` or `FromStr`, of a `String` or `&str`.
     Text,
     Default,
+    /// `FromIterator`, of this `Vec`.
+    Collect(Type),
     /// One of the type's public constants.
     Constants(Vec<Ident>),
 }
@@ -81,7 +86,7 @@ impl Route {
         match self {
             Route::Constructor(constructor) => constructor.arguments.iter().map(|(_, ty)| ty).collect(),
             Route::Literal(literal) => literal.types(),
-            Route::Conversion(ty, _) => vec![ty],
+            Route::Conversion(ty, _) | Route::Collect(ty) => vec![ty],
             _ => Vec::new(),
         }
     }
@@ -116,7 +121,10 @@ impl Discovery {
             .all(|found| found.output == Output::Value && !found.arguments.iter().all(|(_, ty)| self.is_plain(ty)));
         let is_own = self.resolver.sources.modules[subject.item.module].krate == 0;
         let converts = constructors.is_empty() || !is_sure && !is_own;
-        let mut routes: Vec<Route> = constructors.into_iter().map(Route::Constructor).collect();
+        // A collection's `new` would leave it empty.
+        let takes_nothing = constructors.first().is_none_or(|first| first.arguments.is_empty());
+        let mut routes = Vec::from_iter(self.collected(&blocks).filter(|_| takes_nothing));
+        routes.extend(constructors.into_iter().map(Route::Constructor));
         routes.extend(needs_serde.then_some(Route::Serde));
         if converts {
             routes.extend(self.conversions(subject, &blocks));
@@ -133,7 +141,12 @@ impl Discovery {
         for item in &scope.impls {
             let has = |word: &str| item.tokens.iter().any(|token| is_word(token, word));
             if has(&subject.item.item.name)
-                && (!has("for") || has("From") || has("TryFrom") || has("FromStr") || has("where"))
+                && (!has("for")
+                    || has("From")
+                    || has("TryFrom")
+                    || has("FromStr")
+                    || has("FromIterator")
+                    || has("where"))
             {
                 blocks.extend(self.impl_block(subject, module, item));
             }
@@ -227,10 +240,14 @@ impl Discovery {
             || signature.receiver().is_some()
             || matches!(signature.safety, syn::Safety::Unsafe(_))
         {
-            return Err("it is async, unsafe or a method".to_owned());
+            let kind = if signature.asyncness.is_some() { "async, which suggests I/O" } else { "unsafe or a method" };
+            return Err(format!("it is {kind}"));
         }
         let output = self.output(subject, block, &signature)?;
         let (arguments, mut predicates) = self.arguments(subject, block, &signature)?;
+        if arguments.iter().any(|(_, ty)| key(ty) == key(&subject.target.ty)) {
+            return Err("it takes a value of its own type".to_owned());
+        }
         let names_a_file =
             |(_, ty): &(String, Type)| ["Path", "PathBuf"].iter().any(|name| mentions(quote!(#ty), name));
         if output == Output::Result && arguments.iter().any(names_a_file) {
@@ -340,6 +357,17 @@ impl Discovery {
         found.into_iter().map(route).collect()
     }
 
+    fn collected(&mut self, blocks: &[ImplBlock]) -> Option<Route> {
+        blocks.iter().find_map(|block| {
+            let path =
+                block.head.trait_.as_ref().map(|(path, _)| path).filter(|path| last_name(path) == "FromIterator")?;
+            let item = Qualifier::new(&mut self.resolver, block.module, block.bindings.clone())
+                .ty(type_arguments(path).first()?);
+            let item = made_static(&item.ok()?);
+            Some(Route::Collect(parse_quote!(Vec<#item>)))
+        })
+    }
+
     fn constants(&mut self, subject: &Subject<'_>, blocks: &[ImplBlock]) -> Option<Route> {
         let name = &subject.item.item.name;
         let is_own_value = |member: &Item| match &*member.tokens {
@@ -356,6 +384,10 @@ impl Discovery {
 }
 
 impl Constructor {
+    pub(super) fn without_arguments(name: &str) -> Constructor {
+        Constructor { name: ident(name), arguments: Vec::new(), output: Output::Value, predicates: TokenStream::new() }
+    }
+
     fn always_works(&self) -> bool {
         self.output == Output::Value && self.arguments.iter().all(|(_, ty)| is_primitive(ty, &element_types(ty)))
     }

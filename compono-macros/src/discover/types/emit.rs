@@ -29,7 +29,9 @@ impl Discovery {
                 (quote!(Enum), writer.enum_value(&Vec::from_iter(variants.iter().map(field_list))), "")
             }
             Recipe::Routes(routes, reason) => {
-                if let Some(Route::Constructor(first)) = routes.first() {
+                if let Some(Route::Constructor(first)) =
+                    routes.iter().find(|route| matches!(route, Route::Constructor(_)))
+                {
                     predicates = first.predicates.clone();
                 }
                 (quote!(Enum), by_routes(&mut writer, routes), &**reason)
@@ -45,11 +47,16 @@ impl Discovery {
             }
             _ => None,
         };
+        let make = (!body.is_empty()).then(|| {
+            quote! {
+                #[inline]
+                fn __make(#node: &__Node<'_>) -> Self { let #local_shape = <Self as __Discovered<__Here>>::__SHAPE; #body }
+            }
+        });
         let mut code = quote! {
             impl #generics __Discovered<__Here> for #ty where #(#own,)* #predicates {
                 const __SHAPE: &'static __Shape = &#shape.discovered(#reason);
-                #[inline]
-                fn __make(#node: &__Node<'_>) -> Self { let #local_shape = <Self as __Discovered<__Here>>::__SHAPE; #body }
+                #make
             }
         };
         if let (Some(span), Recipe::Routes(..)) = (self.named_types.get(&key(&target.ty)), recipe) {
@@ -66,7 +73,7 @@ impl Discovery {
             None if generics.params.is_empty() => self.check_for_clash(&ty),
             None => {}
         }
-        self.impls.extend(code);
+        self.impls.push((key(&target.ty), target.clone(), code));
     }
 
     pub(in crate::discover) fn check_for_clash(&mut self, ty: &TokenStream) {
@@ -100,6 +107,7 @@ fn by_routes(writer: &mut FieldWriter, routes: &[Route]) -> TokenStream {
             Route::Text => convert("from text", &text, from_text),
             Route::Conversion(source, _) if key(source) == "String" => convert("from text", &text, from_text),
             Route::Conversion(source, _) => convert("from", source, quote!(__Converts::<#source, Self>::FROM)),
+            Route::Collect(items) => convert("from_iter", items, quote!(__Converts::<#items, Self>::COLLECT)),
             Route::Default => convert("Default", &text, quote!(__Converts::<(), Self>::DEFAULT)),
             Route::Serde => {
                 let description = quote!(__Probe::<Self>::SERDE_DEBUG.or(__Probe::<Self>::SERDE));
@@ -121,7 +129,7 @@ fn by_routes(writer: &mut FieldWriter, routes: &[Route]) -> TokenStream {
         });
     }
     if arms.is_empty() {
-        arms.push(quote!(::core::unreachable!()));
+        return TokenStream::new();
     }
     let value = match_index(&quote!(#index), arms);
     quote!(#node.by_routes(#shape, |#node, #shape, #index| #value))

@@ -40,7 +40,7 @@ impl Discovery {
         for variant in variants {
             let attributes = self.resolver.sources.take_attributes(subject.item.module, &mut variant.attrs.clone());
             let literal = attributes.and_then(|attributes| match attributes {
-                Some(found) if !found.is_hidden && !(is_foreign && found.get("non_exhaustive").is_some()) => {
+                Some(found) if !(found.is_hidden || is_foreign && found.get("non_exhaustive").is_some()) => {
                     self.fields(subject, &variant.ident, &variant.fields, false).map(Some)
                 }
                 _ => Ok(None),

@@ -10,13 +10,13 @@ use quote::{ToTokens, quote};
 use syn::{DeriveInput, GenericParam, Type, parse_quote};
 
 use super::Reason;
-use super::reach::{Discovery, MAX_NESTING, MAX_TYPE_LENGTH, Target};
+use super::reach::{Discovery, MAX_NESTING, MAX_TYPE_LENGTH, Target, key};
 use super::resolve::qualify::{Bindings, Qualifier, absolute, ident, parameter_name};
 use super::resolve::{Definition, ItemRef};
 use super::source::attributes::Attributes;
 use super::source::items::ItemKind;
 use crate::syntax::generic_arguments;
-use constructors::Route;
+use constructors::{Constructor, Route};
 use fields::Literal;
 
 /// A type that is being served.
@@ -50,6 +50,9 @@ impl Discovery {
                 Ok(None) => return,
                 Err(reason) => Recipe::Routes(Vec::new(), reason),
             },
+            Definition::MacroMade(made) if made.by == "bitflags" => {
+                Recipe::Routes(vec![Route::Constructor(Constructor::without_arguments("all"))], Reason::new())
+            }
             Definition::MacroMade(made) => {
                 let reason = format!(
                     "the macro `{}!` made it, and it has no `Deserialize`, conversion from text or `Default`",
@@ -60,6 +63,10 @@ impl Discovery {
             _ => return,
         };
         self.emit(target, &syn::Generics::default(), &recipe);
+    }
+
+    pub(super) fn leave_out(&mut self, target: &Target, reason: Reason) {
+        self.emit(target, &syn::Generics::default(), &Recipe::Routes(Vec::new(), reason));
     }
 
     /// Serves a generic type for all arguments that are `Compose`, such as doubles.
@@ -143,7 +150,8 @@ impl Discovery {
         if nesting > MAX_NESTING
             || !target.trail.is_empty() && target.ty.to_token_stream().to_string().len() > MAX_TYPE_LENGTH
         {
-            return Err("its arguments grow without end, as it holds itself with larger ones".to_owned());
+            self.growing.push(key(&target.ty));
+            return Err(Reason::new());
         }
         let recipe = self.choose(&subject);
         let types = match &recipe {
@@ -151,7 +159,7 @@ impl Discovery {
             Recipe::Enum(variants) => variants.iter().flat_map(Literal::types).collect(),
             Recipe::Routes(routes, _) => routes.iter().flat_map(Route::types).collect(),
         };
-        types.into_iter().for_each(|ty| self.reach_from(ty, &subject.parameters, &target.trail));
+        types.into_iter().for_each(|ty| self.reach_from(ty, &subject.parameters, Some(target)));
         Ok((!subject.attributes.derives("Compose")).then_some(recipe))
     }
 

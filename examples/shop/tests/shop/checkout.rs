@@ -3,8 +3,9 @@ use std::sync::Arc;
 use compono::compose;
 use shop::{Checkout, Order, Orders};
 
+use crate::GatewayDouble;
 use crate::fixtures::Database;
-use crate::profiles::{GatewayDouble, wired};
+use crate::profiles::wired;
 
 #[compose(profile = wired)]
 #[tokio::test]

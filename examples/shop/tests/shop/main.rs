@@ -1,5 +1,7 @@
-//! Tests from outside the crate, where no derive is visible: data comes through serde, services through
-//! their constructors, and doubles from restated traits.
+//! Tests from outside the crate, where no derive is visible. One call serves the shop's types and traits, and
+//! those of `payments`, which knows nothing of compono.
+
+compono::discover!(shop::{Checkout, Order}, payments::Limits);
 
 mod checkout;
 mod fixtures;

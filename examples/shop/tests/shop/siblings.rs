@@ -6,7 +6,7 @@ use payments::{Card, Limits};
 use crate::profiles::domain;
 
 #[compose(profile = domain)]
-fn cards_come_through_serde(cards: Vec<Card>) {
+fn cards_come_by_their_fields(cards: Vec<Card>) {
     assert!(cards[0].token != cards[1].token && cards[0].holder.starts_with("holder_"));
 }
 

@@ -1,0 +1,177 @@
+//! `discover!` on this crate's own items. `end_to_end` has other crates'.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use compono::{Compose, Composer, compose, create, double, try_create};
+
+use crate::support::{assert_says, failure_of, seeded};
+
+struct Stay {
+    first: u32,
+    last: u32,
+}
+
+impl Stay {
+    fn try_new(first: u32, last: u32) -> Option<Stay> {
+        (first < last).then_some(Stay { first, last })
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct Guest {
+    name: String,
+    age: u8,
+}
+
+struct Code(String);
+
+impl TryFrom<&str> for Code {
+    type Error = ();
+
+    fn try_from(text: &str) -> Result<Code, ()> {
+        if text.len() == 2 { Ok(Code(text.to_owned())) } else { Err(()) }
+    }
+}
+
+struct Impossible(u32);
+
+impl Impossible {
+    fn new(number: u32) -> Result<Impossible, String> {
+        Err(format!("{} will not do", number.min(1)))
+    }
+}
+
+#[derive(Compose)]
+struct Derived(#[compono(value = 7)] u32, Guest);
+
+#[double]
+trait Annotated {
+    fn get(&self) -> u32;
+}
+
+struct Skipped(u32);
+
+enum Choice {
+    Skipped(Skipped),
+    Nothing,
+}
+
+struct Booking {
+    stay: Stay,
+    code: Code,
+    derived: Derived,
+    annotated: Arc<dyn Annotated>,
+    desk: Rc<dyn Desk>,
+}
+
+trait Desk {
+    fn rooms(&self) -> &[u32];
+
+    fn first(&self) -> Option<&u32> {
+        self.rooms().first()
+    }
+
+    fn close(self: Box<Self>) -> usize {
+        self.rooms().len()
+    }
+}
+
+trait Text<'a> {
+    type Value: From<&'a str>;
+}
+
+trait Labels {
+    fn labels(&self) -> LabelSet;
+}
+
+struct LabelSet(usize);
+
+impl LabelSet {
+    fn new(source: impl Labels) -> LabelSet {
+        source.labels()
+    }
+}
+
+struct Bag<T>(Vec<T>);
+
+impl<T> Bag<T> {
+    fn new() -> Self {
+        Bag(Vec::new())
+    }
+}
+
+impl<T> FromIterator<T> for Bag<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Bag(Vec::from_iter(items))
+    }
+}
+
+mod found {
+    compono::discover!(
+        super::{Booking, Choice, Impossible, Text, Bag<super::Guest>},
+        crate::discovery::LabelSet,
+        skip(super::Skipped),
+    );
+}
+use found::*;
+
+#[compose(runs = 50)]
+fn constructors_and_conversions_come_before_private_fields(stay: Stay, code: Code) {
+    assert!(stay.first < stay.last && code.0.len() == 2);
+}
+
+#[compose]
+fn annotations_win(annotated: AnnotatedDouble, booking: Booking) {
+    annotated.on().get().returns(3);
+    assert_eq!((booking.derived.0, booking.annotated.get()), (7, 3));
+}
+
+#[compose]
+fn default_methods_may_borrow_or_take_self(desk: DeskDouble, booking: Booking) {
+    desk.on().rooms().returns(&[4, 5][..]);
+    assert_eq!((booking.desk.first(), Box::new(desk.clone()).close()), (Some(&4), 2));
+    desk.verify().close().once();
+}
+
+#[compose]
+fn a_collection_is_filled(bag: Bag<Guest>) {
+    assert_eq!(bag.0.len(), 3);
+}
+
+#[test]
+fn an_associated_type_may_depend_on_the_traits_lifetime() {
+    fn parse<'a, T: Text<'a>>(text: &'a str) -> T::Value {
+        text.into()
+    }
+    assert_eq!(parse::<TextDouble<String>>("tea"), "tea");
+}
+
+#[test]
+fn a_variant_is_chosen_only_if_something_provides_it() {
+    let is_chosen = |c: Composer| matches!(create!(c, Choice), Choice::Skipped(_));
+    assert!(!(0..50).any(|seed| is_chosen(seeded(seed))));
+    assert!((0..50).any(|seed| is_chosen(Composer::builder().seed(seed).register(|_| Skipped(1)).build())));
+}
+
+#[test]
+fn a_constructor_that_refuses_everything_says_why() {
+    let error = try_create!(seeded(1), Impossible).err().unwrap();
+    assert_says(error, &["`Impossible` refused every value", "new: 1 will not do", "b.register(|_| -> Impossible"]);
+}
+
+#[test]
+fn a_constructor_that_asks_a_double_for_its_own_type_ends() {
+    let report = failure_of(|| _ = create!(Composer::new(), LabelSet));
+    assert_says(report, &["calls a double for such an answer again", "double.on().labels().returns(..)"]);
+}
+
+#[test]
+fn pinned_values() {
+    let (c, Derived(_, guest)) = (seeded(7), seeded(7).create());
+    let (stay, code) = create!(c, (Stay, Code));
+    assert_eq!(
+        format!("{guest:?} {} {} {}", stay.first, stay.last, code.0),
+        r#"Guest { name: "name_xw5moezipjpg", age: 14 } 1279 9085 KY"#
+    );
+}

@@ -1,0 +1,4 @@
+fn main() {
+    println!("cargo::rustc-check-cfg=cfg(probed, not_probed)");
+    println!("cargo::rustc-cfg=probed");
+}

@@ -1,0 +1,3 @@
+pub struct Edited {
+    pub before: u32,
+}

@@ -1,0 +1,5 @@
+pub mod nested;
+
+pub struct Inner {
+    pub deep: nested::Deep,
+}

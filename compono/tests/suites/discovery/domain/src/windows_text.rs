@@ -1,0 +1,7 @@
+﻿//! Saved with a byte-order mark and CRLF.
+
+/// A line
+/// and another.
+pub struct Saved {
+    pub count: u32,
+}

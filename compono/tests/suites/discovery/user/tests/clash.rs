@@ -1,0 +1,7 @@
+mod first {
+    compono::discover!(domain::Renamed);
+}
+
+mod second {
+    compono::discover!(domain::Deep);
+}
