@@ -22,6 +22,10 @@ fn errors(job: Job, file: &str) -> Vec<Reported> {
     let errors = messages.filter(|line| line["message"]["level"] == "error").map(|line| {
         let text = line["message"]["rendered"].as_str().unwrap().to_owned();
         let span = line["message"]["spans"].as_array().unwrap().iter().find(|span| span["is_primary"] == true).unwrap();
+        // A constant's panic is in std's macro, and is shown where that is called.
+        let span = std::iter::successors(Some(span), |span| span["expansion"].get("span"))
+            .find(|span| !span["file_name"].as_str().unwrap().contains("library/core"))
+            .unwrap();
         assert_eq!(span["file_name"], file, "it points outside the user's code:\n{text}");
         let source = span["text"][0]["text"].as_str().unwrap();
         // The compiler quotes the line, and so the expectation, which must not count as a match.
