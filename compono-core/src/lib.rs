@@ -8,6 +8,8 @@ mod context;
 mod describe;
 mod doubles;
 mod integrations;
+#[cfg(feature = "tracing")]
+pub mod logs;
 pub mod runner;
 mod seed;
 #[cfg(feature = "serde")]
@@ -29,6 +31,8 @@ pub use doubles::rule::Rule;
 pub use doubles::thread_bound::ThreadBound;
 #[cfg(feature = "fake")]
 pub use integrations::fake::faked;
+#[cfg(feature = "tracing")]
+pub use logs::Logs;
 pub use runner::fixtures::{Fixture, Fixtures, scope, skip, test_failed};
 pub use runner::rows::case::Case;
 pub use support::BoxError;

@@ -17,6 +17,8 @@ pub mod __types {
     pub use crate::describe::discovered::{Found as __Found, NotFound as _, provided as __provided};
     pub use crate::describe::probe::ProbeFallback as _;
     pub use crate::describe::{Described as __Described, Probe as __Probe};
+    pub use crate::doubles::callbacks::{Callback as __Callback, callback_type as __callback_type};
+    pub use crate::doubles::neutral::NotNeutral as _;
     pub use crate::values::strings::Owned as __Owned;
 }
 
@@ -25,8 +27,8 @@ pub mod __constructors {
     pub use super::__types::*;
     pub use crate::Composer as __Composer;
     pub use crate::compose::construct::{
-        CallOnce as _, CannotFail as _, ConstructorCall as __Call, ViaBoxError as _, ViaDebug as _, ViaDisplay as _,
-        ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
+        CallOnce as _, CannotFail as _, ConstructorCall as __Call, OtherComposer as _, ViaBoxError as _, ViaDebug as _,
+        ViaDisplay as _, ViaTypeName as _, constructed as __constructed, factory as __factory, name as __name,
     };
     #[cfg(feature = "discover")]
     pub use crate::compose::infer_arguments::discovered::DiscoveredArgument as _;
@@ -68,14 +70,21 @@ pub mod __plain_tests {
 
 /// For any other `#[compose]`.
 pub mod __tests {
+    pub use std::boxed::Box as __Box;
+
     pub use super::__plain_tests::*;
+    pub use crate::compose::construct::factory as __factory;
     pub use crate::config::profile::profile as __profile;
     pub use crate::runner::doubles::NotADouble as _;
     pub use crate::runner::entry::{
         run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_test as __run_test,
     };
     pub use crate::runner::fixtures::fallback::NotSendable as _;
-    pub use crate::runner::rows::source::{CaseArgument as __Argument, PassThrough as _, SourceAdapter as __Stage};
+    pub use crate::runner::parameters::OtherComposer as _;
+    pub use crate::runner::rows::arguments::{
+        Literal as __Literal, NotParsed as _, NotShown as _, Shown as __Shown, own_frame as __own_frame,
+    };
+    pub use crate::runner::rows::source::{PassThrough as _, SourceAdapter as __Stage};
     pub use crate::runner::{Table as __Table, Test as __Test};
     pub use crate::values::constraints::FromLiteral as __FromLiteral;
     pub use crate::{BoxError as __BoxError, Case as __Case};
@@ -111,7 +120,6 @@ pub mod __doubles {
     pub use crate::doubles::methods::{
         Method as __Method, MethodId as __Id, Mode as __Mode, On as __On, Verify as __Verify, refusals as __refusals,
     };
-    pub use crate::doubles::neutral::NotNeutral as _;
     pub use crate::doubles::remote::Remote as __Remote;
     pub use crate::doubles::returns::Returns as __Returns;
 }

@@ -53,7 +53,7 @@ fn named_arguments(closure: &ExprClosure, source: &proc_macro2::Ident) -> syn::R
         let (name, description) =
             (pattern_name(pat).map_or_else(|| format!("argument{position}"), unraw), describe(ty));
         arguments.push(match passing {
-            PassingMode::Composer => quote!(#source.composer()),
+            PassingMode::Composer => quote!(&__Probe::<#ty>::argument(#source, &const { __name(#name) }, #description)),
             _ => passing.pass(written_type, &quote!(#source.named::<#ty>(&const { __name(#name) }, #description))),
         });
     }

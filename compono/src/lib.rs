@@ -47,6 +47,8 @@ pub use compono_core::{
     BoxError, Builder, Case, Check, Compose, Composer, Double, Error, ErrorKind, FieldRef, Fixture, Fixtures, Generate,
     Profile, Provider, Request, Rule, ThreadBound, checkpoint, runner, scope, skip, test_failed,
 };
+#[cfg(feature = "tracing")]
+pub use compono_core::{Logs, logs};
 
 /// Implements [`Compose`](trait@Compose) for a struct or enum.
 ///

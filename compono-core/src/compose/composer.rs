@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::node::SavedNode;
 use super::sharing::{self, ShareRegistry};
-use super::{CrossThreadState, LocalState, Node, Step, failure, hints};
+use super::{CrossThreadState, LocalState, Node, Step, failure, hints, size_limit};
 use crate::config::{self, Builder};
 use crate::context::TestContext;
 use crate::describe::{Name, Type};
@@ -103,6 +103,7 @@ impl Composer {
             let explanation = format!("`create_many::<{}>` asks for too many. {excess}", T::TYPE.short_name());
             failure::fail(&self.node(), ErrorKind::TooLarge, explanation);
         }
+        size_limit::allow_for(&self.node(), count);
         let mut values = Vec::with_capacity(count);
         while values.len() < count {
             values.push(self.create());

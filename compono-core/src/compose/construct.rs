@@ -5,7 +5,7 @@ use std::fmt::{self, Debug, Display};
 
 use super::{Composer, Node, Step, failure};
 use crate::BoxError;
-use crate::describe::{Name, Type};
+use crate::describe::{Name, Probe, Type};
 use crate::seed::Key;
 use crate::values::wide::Wide;
 
@@ -33,10 +33,28 @@ impl<'a> ArgumentSource<'a> {
     }
 
     /// The composer, for a constructor that takes one.
-    pub fn composer(&self) -> &'a Composer {
+    pub(super) fn composer(&self) -> &'a Composer {
         self.c
     }
 }
+
+#[allow(missing_docs)]
+impl Probe<Composer> {
+    /// The closure form's argument `&Composer`, if that is ours.
+    pub fn argument<'a>(source: &ArgumentSource<'a>, _: &Name, _: &'static Type) -> &'a Composer {
+        source.composer()
+    }
+}
+
+/// What [`Probe`] answers for another type of that name.
+#[allow(missing_docs)]
+pub trait OtherComposer<T: 'static> {
+    fn argument(source: &ArgumentSource<'_>, name: &Name, ty: &'static Type) -> T {
+        source.named(name, ty)
+    }
+}
+
+impl<T: 'static> OtherComposer<T> for Probe<T> {}
 
 /// Describes the name of a constructor's argument.
 pub const fn name(text: &'static str) -> Name {

@@ -11,6 +11,7 @@ pub(crate) mod resolve;
 #[cfg(feature = "discover")]
 pub(crate) mod routes;
 pub(crate) mod sharing;
+pub(crate) mod size_limit;
 mod slot;
 mod state;
 

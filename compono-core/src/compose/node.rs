@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use super::recursion::{self, Recursion};
 use super::state::OpaqueState;
-use super::{CrossThreadState, LocalState, failure, resolve};
+use super::{CrossThreadState, LocalState, failure, resolve, size_limit};
 use crate::config::RequestFilter;
 use crate::describe::{Field, Name, Shape, ShapeKind, Type};
 use crate::seed::Key;
@@ -179,6 +179,7 @@ impl Node<'_> {
     /// A request that is no part of this node's description, such as one that a factory makes.
     #[inline]
     pub(crate) fn request_from_code<'a>(&'a self, ty: &'static Type, name: &'a Name, key: Key, step: Step) -> Node<'a> {
+        size_limit::count(self, size_limit::COSTLY_VALUE);
         Node { recursion: recursion::for_request_from_code(self, ty), ..self.child(ty, name, key, step) }
     }
 
@@ -217,12 +218,16 @@ impl Node<'_> {
 
     /// Composes a field by its `#[compono]` option, unless a field rule or a value shared by name overrides that.
     pub fn field_or<T: 'static>(&self, shape: &'static Shape, index: u32, option: &mut dyn FnMut(&Node<'_>) -> T) -> T {
-        let field = &mut self.field_request(shape, index);
-        if let Some(value) = resolve::override_of_option(field) {
+        self.field_request(shape, index).by_option(option)
+    }
+
+    /// Resolves this request by a `#[compono]` option.
+    pub(crate) fn by_option<T: 'static>(&mut self, option: &mut dyn FnMut(&Node<'_>) -> T) -> T {
+        if let Some(value) = resolve::override_of_option(self) {
             return *value.downcast().expect("a value is stored under its own type");
         }
         let mut value = None;
-        failure::guard(field, &|| "its #[compono] option".to_owned(), &mut || value = Some(option(field)));
+        failure::guard(self, &|| "its #[compono] option".to_owned(), &mut || value = Some(option(self)));
         value.expect("the option was evaluated")
     }
 

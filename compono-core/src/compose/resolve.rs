@@ -111,9 +111,10 @@ pub(super) fn override_of_option(field: &mut Node<'_>) -> Option<Box<dyn Any>> {
     shared.or_else(|| Some(run_factory(field, field_rule(field)?)))
 }
 
-/// Runs the type's hook on a new value, and keeps the value if it is a singleton.
+/// Runs the type's hooks on a new value, and keeps the value if it is a singleton.
 pub(crate) fn finish(node: &Node<'_>, slot: &mut Slot<'_>) {
-    if let Some(rule @ ConfigRule { action: RuleAction::Adjust(hook), .. }) = rule(node, RuleTarget::Adjust) {
+    for rule in node.cross_thread_state().config.hooks(node.ty.id) {
+        let RuleAction::Adjust(hook) = &rule.action else { continue };
         guard(node, &|| rule.describe(), &mut || hook(slot, &node.composer()));
     }
     if let Some(ConfigRule { action: RuleAction::KeepSingleton(keep), .. }) = rule(node, RuleTarget::Singleton) {

@@ -9,7 +9,7 @@ use std::any::{Any, TypeId};
 use std::mem::{MaybeUninit, transmute};
 use std::ptr;
 
-use super::{Node, resolve};
+use super::{Node, resolve, size_limit};
 
 /// A `fn(&Node) -> T`, with `T` erased.
 #[derive(Clone, Copy)]
@@ -117,6 +117,7 @@ impl Node<'_> {
     /// The one shortcut past resolution, for the many requests that involve neither recursion nor configuration.
     #[inline]
     fn direct_maker(&self, id: &TypeId) -> Option<fn()> {
+        size_limit::count(self, 1);
         match &self.ty.maker {
             Some(maker) if maker.id == *id && self.recursion.is_absent() && !resolve::may_be_configured(self) => {
                 Some(maker.make)

@@ -74,6 +74,7 @@ impl LocalState {
         self.used_ids.borrow_mut().ordinal = ordinal;
         self.requested_at.set(requested_at);
         self.collection_bytes.set(0);
+        self.shares.filter.values_made.set(0);
     }
 
     /// Whether there is any rule, registration, provider or shared value.

@@ -142,7 +142,7 @@ impl Builder {
         self.add::<T>(RuleTarget::Singleton, "", keep)
     }
 
-    /// Runs `hook` on each `T` once it is composed.
+    /// Runs `hook` on each `T` once it is composed. Several hooks for one type run in the order given.
     ///
     /// ```
     /// # use compono::{Compose, Composer};

@@ -11,6 +11,8 @@ use crate::support::maps::type_hash;
 pub(crate) struct RequestFilter {
     bits: [Cell<u64>; 32],
     is_in_use: Cell<bool>,
+    /// How many values the current outermost request has made. It is here because every request has this at hand.
+    pub(crate) values_made: Cell<i64>,
 }
 
 impl RequestFilter {

@@ -123,6 +123,12 @@ impl Config {
         Some(&self.rules[*self.by_target.get(&(id, target.index_hash()))?])
     }
 
+    /// A type's hooks, in the order given.
+    pub(crate) fn hooks(&self, id: TypeId) -> impl Iterator<Item = &ConfigRule> {
+        let first = self.by_target.get(&(id, RuleTarget::Adjust.index_hash())).map_or(self.rules.len(), |first| *first);
+        self.rules[first..].iter().filter(move |rule| rule.id == id && rule.target == RuleTarget::Adjust)
+    }
+
     /// The first named rule with this name, whatever its type.
     pub(crate) fn any_rule_named(&self, name_hash: u64) -> Option<&ConfigRule> {
         Some(&self.rules[*self.by_name.get(&name_hash)?])
@@ -131,6 +137,10 @@ impl Config {
     /// Adds a rule, or describes its conflict with an earlier one.
     pub(super) fn add(&mut self, rule: ConfigRule) -> Result<(), String> {
         let key = (rule.id, rule.target.index_hash());
+        if rule.target == RuleTarget::Adjust && self.by_target.contains_key(&key) {
+            self.rules.push(rule);
+            return Ok(());
+        }
         if let Some(&position) = self.by_target.get(&key) {
             // Asking twice for the same singleton is no conflict.
             if !rule.replaces && rule.target != RuleTarget::Singleton {

@@ -45,6 +45,9 @@ pub(crate) struct TestContext {
     pub(crate) type_arguments: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     /// For a row source, the row that is running.
     pub(crate) current_row: Mutex<Weak<TestContext>>,
+    /// Its events, once it has asked for them.
+    #[cfg(feature = "tracing")]
+    pub(crate) logs: OnceLock<Arc<crate::logs::Capture>>,
     doubles: Mutex<Vec<Weak<dyn OwnedDouble>>>,
     log: Mutex<FailureLog>,
     has_failures: AtomicBool,
@@ -84,6 +87,8 @@ impl TestContext {
             strict_at: OnceLock::new(),
             type_arguments: Mutex::new(Vec::new()),
             current_row: Mutex::new(Weak::new()),
+            #[cfg(feature = "tracing")]
+            logs: OnceLock::new(),
             doubles: Mutex::new(Vec::new()),
             log: Mutex::default(),
             has_failures: AtomicBool::new(false),
@@ -101,7 +106,7 @@ impl TestContext {
     }
 
     /// This thread's test, if anything has needed it yet and the thread is not ending.
-    fn existing() -> Option<Arc<TestContext>> {
+    pub(crate) fn existing() -> Option<Arc<TestContext>> {
         CURRENT.try_with(|current| current.try_borrow().ok()?.clone()).ok()?
     }
 
@@ -114,6 +119,17 @@ impl TestContext {
 
     pub(crate) fn replace_current(test: Option<Arc<TestContext>>) -> Option<Arc<TestContext>> {
         CURRENT.replace(test)
+    }
+
+    /// Stops capturing its events, and lists them if `has_failed`.
+    pub(crate) fn end_logs(&self, _has_failed: bool) -> Option<String> {
+        #[cfg(feature = "tracing")]
+        if let Some(capture) = self.logs.get() {
+            let report = _has_failed.then(|| capture.for_report());
+            capture.end();
+            return report.flatten();
+        }
+        None
     }
 
     pub(crate) fn name(&self) -> Option<&str> {

@@ -12,7 +12,7 @@ use super::methods::MethodId;
 use super::state::{DoubleName, DoubleState};
 use crate::compose::sharing::fields::compose_boxed;
 use crate::compose::sharing::{self, ActiveScope};
-use crate::compose::{CrossThreadState, Node, Step, hints};
+use crate::compose::{CrossThreadState, Node, Step, hints, size_limit};
 use crate::config::Config;
 use crate::context::{TestContext, panics};
 use crate::describe::probe::ServedType;
@@ -78,6 +78,7 @@ pub(super) struct DoubleCore {
 #[allow(missing_docs)]
 impl Handle {
     pub fn composed(type_name: &'static str, node: &Node<'_>) -> Handle {
+        size_limit::count(node, size_limit::COSTLY_VALUE);
         hints::log_trait_objects(node);
         sharing::make_available_to_doubles(node.state());
         let shared = &node.state().shared;
@@ -230,7 +231,7 @@ impl DoubleCore {
 /// Records a failure, and panics with it. It returns only if the thread is already unwinding, since a second panic
 /// would abort the process.
 #[track_caller]
-pub(super) fn fail(test: &Arc<TestContext>, report: String) {
+pub(crate) fn fail(test: &Arc<TestContext>, report: String) {
     let may_panic = !thread::panicking();
     test.record_failure(report.clone(), may_panic.then(|| report.clone()));
     if may_panic {

@@ -3,11 +3,12 @@
 mod answer;
 pub(crate) mod arguments;
 pub(crate) mod call;
+pub(crate) mod callbacks;
 pub(crate) mod check;
 mod checked_calls;
 pub(crate) mod closures;
 mod conversions;
-mod count;
+pub(crate) mod count;
 mod exclusive;
 pub(crate) mod expectations;
 pub(crate) mod futures;

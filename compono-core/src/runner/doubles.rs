@@ -20,6 +20,11 @@ impl Run {
     pub fn __declare(&self, parameters: &[(&'static str, &'static Type)]) {
         let state = self.state();
         state.parameters.borrow_mut().extend_from_slice(parameters);
+        // Before any fixture or other parameter is made, as those may log.
+        #[cfg(feature = "tracing")]
+        if let Some((name, ty)) = parameters.iter().find(|(_, ty)| ty.id == std::any::TypeId::of::<crate::Logs>()) {
+            crate::Logs::start(&self.composer().node().parameter(ty, &Name::new(name), Step::Parameter, None));
+        }
         let mut shared = state.doubles.borrow_mut();
         for &(name, ty) in parameters {
             let is_known = |double: &SharedDouble| double.value.info.name == Some(name);

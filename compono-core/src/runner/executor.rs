@@ -95,6 +95,8 @@ impl Executor {
             let built = crate::support::threads::outside_any_test(&mut build);
             built.and_then(|()| runtime.expect("it ran")).expect("compono could not start a tokio runtime")
         });
+        #[cfg(feature = "tracing")]
+        crate::logs::routing::SHARED_RUNTIME.get_or_init(|| runtime.handle().id());
         Executor { handle: runtime.handle().clone(), owned: None }
     }
 
@@ -102,6 +104,8 @@ impl Executor {
     pub(crate) fn private() -> Executor {
         let built = Builder::new_multi_thread().worker_threads(1).enable_all().build();
         let runtime = built.expect("compono could not start a tokio runtime");
+        #[cfg(feature = "tracing")]
+        crate::logs::routing::add_own_runtime(runtime.handle());
         Executor { handle: runtime.handle().clone(), owned: Some(runtime) }
     }
 }

@@ -6,7 +6,7 @@ mod executor;
 pub(crate) mod fixtures;
 mod lock_files;
 mod outcome;
-mod parameters;
+pub(crate) mod parameters;
 mod permits;
 mod record;
 mod report;

@@ -13,9 +13,9 @@ use crate::compose::sharing::{
 };
 use crate::compose::{Node, Step};
 use crate::describe::probe::{AsDebug, CloneForThreads, clone_as};
-use crate::describe::{Name, ShapeKind, Type};
+use crate::describe::{Name, Probe, ShapeKind, Type};
 use crate::support::{lock, text};
-use crate::{Compose, Error, ErrorKind};
+use crate::{Compose, Composer, Error, ErrorKind};
 
 impl Run {
     /// Composes the parameter of this name. If it is a double, values that are composed later get it too.
@@ -196,6 +196,24 @@ impl<T> Debug for Shared<'_, T> {
     }
 }
 
+#[allow(missing_docs)]
+impl Probe<Composer> {
+    /// The parameter `&Composer`, if that is ours.
+    pub fn parameter<'a>(run: &'a Run, _: &'static str, _: AsDebug<Composer>) -> &'a Composer {
+        run.composer()
+    }
+}
+
+/// What [`Probe`] answers for another type of that name.
+#[allow(missing_docs)]
+pub trait OtherComposer<T: 'static> {
+    fn parameter(run: &Run, name: &'static str, as_debug: AsDebug<T>) -> T {
+        run.__parameter(name, as_debug)
+    }
+}
+
+impl<T: 'static> OtherComposer<T> for Probe<T> {}
+
 /// What generated code calls.
 #[doc(hidden)]
 impl Run {
@@ -229,7 +247,30 @@ impl Run {
 
     /// Which `#[case]` attribute to take values from; past the last for a row from the source.
     pub fn __case(&self) -> usize {
-        self.state().session.test.inline_index.unwrap_or(usize::MAX)
+        let test = &self.state().session.test;
+        test.inline.as_ref().map_or(test.case_labels.len(), |(index, _)| *index)
+    }
+
+    pub fn __instance(&self) -> usize {
+        self.state().session.test.instance
+    }
+
+    /// Which of a parameter's `count` values to take, if each lasts for `stride` tests.
+    pub fn __value(&self, stride: usize, count: usize) -> usize {
+        self.__instance() / stride % count
+    }
+
+    /// Makes a parameter by its `#[compono]` option.
+    pub fn __constrained<T: 'static>(
+        &self,
+        name: &'static str,
+        ty: &'static Type,
+        option: &mut dyn FnMut(&Node<'_>) -> T,
+    ) -> T {
+        self.composer()
+            .node()
+            .parameter(ty, &Name::new(name), Step::SharedParameter { by_name: false }, None)
+            .by_option(option)
     }
 
     pub fn __current() -> Rc<Run> {

@@ -44,6 +44,12 @@ impl RunRecord {
         causes.extend(log.clean_up_failures);
         causes.extend(log.fallbacks.into_iter().rev().filter_map(FallbackTeardown::run));
         let (arguments, seed) = (log.arguments, self.seed());
-        Verdict::Failed(FailureDetails { causes, hints: Vec::new(), arguments, seed, timed_out: true })
+        Verdict::Failed(FailureDetails {
+            causes,
+            hints: Vec::from_iter(self.test.end_logs(true)),
+            arguments,
+            seed,
+            timed_out: true,
+        })
     }
 }

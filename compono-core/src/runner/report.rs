@@ -4,7 +4,6 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use super::record::RunRecord;
-use super::rows::case::RowSettings;
 use super::session::Row;
 use super::test::Test;
 use super::verdict::{FailureDetails, Verdict};
@@ -78,7 +77,7 @@ pub(super) struct TestReport {
 
 impl TestReport {
     pub(super) fn new(test: &Test, name: Arc<str>, env: &'static Env, reads_source: bool, runs: u64) -> TestReport {
-        let origin = match (reads_source, test.inline_index) {
+        let origin = match (reads_source, &test.inline) {
             (true, _) => RowOrigin::Table(
                 test.source_text.map_or("its source".to_owned(), |text| format!("`{}`", one_line(text))),
             ),
@@ -239,12 +238,12 @@ impl TestReport {
         let Some(selector) = self.selector else {
             return self.skip_test("every row is explicit; select one with COMPONO_ROW");
         };
-        let selects = |(index, case): (usize, &RowSettings)| case.is_selected(index as u64, selector);
+        let selects = |index: usize| test.settings_of_case(index).is_selected(index as u64, selector);
         // With both `#[case]` attributes and `rows`, only the test of `rows` sees every row, so only it fails.
-        if test.inline.iter().enumerate().any(selects) || self.origin == RowOrigin::Inline && test.has_source {
+        if (0..test.case_labels.len()).any(selects) || self.origin == RowOrigin::Inline && test.has_source {
             return write_uncaptured(&format!("compono: NOT SELECTED {}: COMPONO_ROW is {selector:?}", self.name));
         }
-        let count = self.rows.max(test.inline.len() as u64);
+        let count = self.rows.max(test.case_labels.len() as u64);
         self.fail_test(&format!(
             "COMPONO_ROW is {selector:?}, which selects none of the {count} rows. Give an index from 0, a label or a tag."
         ));

@@ -243,6 +243,9 @@ impl Run {
             causes.push("was interrupted".to_owned());
         }
         causes.extend(log.clean_up_failures);
+        let would_pass =
+            causes.is_empty() && (skipped.is_some() || log.unused_shares.len() + doubles.unmet_rules.len() == 0);
+        let events = record.test.end_logs(!would_pass);
         match (causes.is_empty(), skipped) {
             (true, Some(reason)) => return Verdict::Skipped(reason),
             (true, None) => causes = [log.unused_shares, doubles.unmet_rules].concat(),
@@ -253,6 +256,7 @@ impl Run {
         }
         let seed = record.seed().or_else(|| Some(session.unpinned_seed(&record)));
         log.hints.extend(doubles.default_calls);
+        log.hints.extend(events);
         Verdict::Failed(FailureDetails { causes, hints: log.hints, arguments: log.arguments, seed, timed_out })
     }
 }

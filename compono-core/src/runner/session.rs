@@ -97,9 +97,8 @@ impl Session {
 
     /// The one row of a plain test or an inline case.
     pub(super) fn own_row(&self) -> Row {
-        let index = self.test.inline_index;
-        let settings = index.map(|index| self.test.inline[index].clone()).unwrap_or_default();
-        Row { index: index.unwrap_or(0) as u64, settings, rows_left: Some(0) }
+        let (index, settings) = self.test.inline.clone().unwrap_or_default();
+        Row { index: index as u64, settings, rows_left: Some(0) }
     }
 
     /// Runs a row with each of its seeds. Returns whether to go on to the next.

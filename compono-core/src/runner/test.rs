@@ -14,6 +14,9 @@ use crate::support::threads;
 
 pub(super) type RowSource = Box<dyn Fn(&Table<'_>) + Send>;
 
+/// For each `#[case]` attribute that has settings, its index and a function that gives them.
+type CaseSettings = &'static [(usize, fn() -> Case<()>)];
+
 /// One composed test. `#[compose]` expands to this, and any other runner may call it too.
 ///
 /// ```
@@ -38,10 +41,13 @@ pub struct Test {
     /// The text that each row's panic must contain. It may be empty.
     pub(super) should_panic: Option<&'static str>,
     pub(super) strict_at: Option<&'static Location<'static>>,
-    /// The settings of each `#[case]` attribute.
-    pub(super) inline: Vec<RowSettings>,
-    /// Which of `inline` this test is.
-    pub(super) inline_index: Option<usize>,
+    /// The name of each `#[case]` attribute, which may be empty.
+    pub(super) case_labels: &'static [&'static str],
+    case_settings: CaseSettings,
+    /// Which `#[case]` attribute this test is, and its settings.
+    pub(super) inline: Option<(usize, RowSettings)>,
+    /// Its index among the tests of its function.
+    pub(super) instance: usize,
     /// The `rows` expression, as written.
     pub(super) source_text: Option<&'static str>,
     pub(super) has_source: bool,
@@ -59,8 +65,10 @@ impl Test {
             runs: None,
             should_panic: None,
             strict_at: None,
-            inline: Vec::new(),
-            inline_index: None,
+            case_labels: &[],
+            case_settings: &[],
+            inline: None,
+            instance: 0,
             source_text: None,
             has_source: false,
             watched: false,
@@ -129,9 +137,18 @@ impl Test {
         self.execute(Some(Box::new(source)), Box::new(move |run| body(run).failure()))
     }
 
+    /// The settings of the `#[case]` attribute at `index`.
+    pub(super) fn settings_of_case(&self, index: usize) -> RowSettings {
+        let own = self.case_settings.iter().find(|(own, _)| *own == index);
+        let mut settings = own.map(|(_, settings)| settings().settings).unwrap_or_default();
+        let name = Some(self.case_labels[index]).filter(|name| !name.is_empty());
+        settings.label = settings.label.or(name.map(str::to_owned));
+        settings
+    }
+
     pub(super) fn execute(mut self, source: Option<RowSource>, body: Box<TestBody<'static>>) -> Result<(), Failure> {
         self.has_source |= source.is_some();
-        let own_timeout = self.inline_index.and_then(|index| self.inline[index].timeout);
+        let own_timeout = self.inline.as_ref().and_then(|(_, settings)| settings.timeout);
         let may_get_stuck = source.is_some() || self.watched || own_timeout.or(self.defaults.timeout).is_some();
         let session = Session::open(self, source.is_some(), may_get_stuck)?;
         if !may_get_stuck {
@@ -161,15 +178,17 @@ impl Test {
 /// What generated code calls.
 #[doc(hidden)]
 impl Test {
-    /// Declares the next `#[case]` attribute.
-    pub fn __inline(mut self, case: Case<()>) -> Test {
-        self.inline.push(case.settings);
+    pub fn __cases(mut self, labels: &'static [&'static str], settings: CaseSettings) -> Test {
+        (self.case_labels, self.case_settings) = (labels, settings);
         self
     }
 
-    /// Makes this the test of one `#[case]` attribute. An index past the last makes it the test of `rows`.
-    pub fn __select(mut self, index: usize) -> Test {
-        self.inline_index = (index < self.inline.len()).then_some(index);
+    /// Makes this one of its function's tests: each case has `combinations` of them, and then `rows` has.
+    pub fn __select(mut self, instance: usize, combinations: usize) -> Test {
+        let case = instance / combinations;
+        self.instance = instance;
+        self.inline = (case < self.case_labels.len()).then(|| (case, self.settings_of_case(case)));
+        self.should_panic = self.inline.as_ref().and_then(|(_, own)| own.should_panic).or(self.should_panic);
         self
     }
 

@@ -89,9 +89,13 @@ fn deserialize<T: Deserialize<'static>>(node: &Node<'_>, show: Option<DebugFn>) 
 /// The part of `deserialize` that need not be compiled for each type.
 fn generate_with(node: &Node<'_>, de_type: &'static DeType, show: Option<DebugFn>, build: &mut Build<'_>) {
     let type_plan = TypePlan::of(de_type, show, node);
-    let generation = Generation::new(node.state().is_configured(), type_plan.panics);
-    let de = ValueDeserializer::new(&generation, node, &type_plan.nodes, TypePlan::ROOT);
-    if let Err(error) = de.build_with_retries(build) {
+    let mut attempt = |offers_wide_values| {
+        let mut generation = Generation::new(node.state().is_configured(), type_plan.panics);
+        generation.offers_wide_values = offers_wide_values;
+        ValueDeserializer::new(&generation, node, &type_plan.nodes, TypePlan::ROOT).build_with_retries(build)
+    };
+    // Only once the whole has failed, since a pinned value may be one that leaves a refusing part out.
+    if let Err(error) = attempt(false).or_else(|error| attempt(true).map_err(|_| error)) {
         failure::raise(node, report::error(node, error));
     }
 }

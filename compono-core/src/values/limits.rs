@@ -3,7 +3,7 @@
 
 use super::wide::{self, Wide};
 use crate::ErrorKind;
-use crate::compose::{Node, failure, resolve};
+use crate::compose::{Node, failure, resolve, size_limit};
 use crate::config::{MAX_ITEMS, check_collection_size};
 
 const DEFAULT_LEN: usize = 3;
@@ -42,10 +42,15 @@ pub(crate) fn reserve(node: &Node<'_>, len: usize, total_items: u64, item_size: 
         fail_too_large(node, len, total_items);
     }
     node.state().collection_bytes.set(bytes);
+    size_limit::allow_for(node, len);
 }
 
 #[cold]
 fn fail_too_large(node: &Node<'_>, len: usize, total_items: u64) -> ! {
+    // Collections of the default size are too large only where their holders multiply.
+    if len <= DEFAULT_LEN && total_items <= MAX_ITEMS as u64 && size_limit::has_made_many(node) {
+        size_limit::fail(node);
+    }
     let excess = match total_items > MAX_ITEMS as u64 {
         true => format!("make {total_items} items, over the limit of {MAX_ITEMS}"),
         false => format!("take over the limit of {} MiB", MAX_BYTES >> 20),

@@ -104,7 +104,7 @@ integers!(U8: u8; I8: i8; U16: u16; I16: i16; Bits32: u32, i32, isize; Usize: us
 generate_leaves! {
     f64 => |node| float(node);
     f32 => |node| f64::__make(node) as f32;
-    bool => |node| node.key.coin();
+    bool => |node| node.wide != Wide::NEUTRAL && node.key.coin();
     char => |node| char::from_u32((small(node, 26, 32) as u32 - 1).wrapping_add('a' as u32) % 0x11_0000).unwrap_or('a');
     () => |_| ();
     Ordering => |node| node.key.below(3).cmp(&1);

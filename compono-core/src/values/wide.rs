@@ -49,21 +49,29 @@ const LONG_TEXT: usize = 5000;
 struct LeafKind {
     first: usize,
     count: usize,
+    /// The class that is zero or empty.
+    neutral: usize,
 }
 
 impl LeafKind {
-    const FLOAT: LeafKind = LeafKind { first: 1, count: FLOATS.len() };
+    const FLOAT: LeafKind = LeafKind { first: 1, count: FLOATS.len(), neutral: 1 };
     /// The last two are powers of two and round numbers.
     const INTEGER: LeafKind = LeafKind::FLOAT.followed_by(INTEGERS.len() + 2);
-    const TEXT: LeafKind = LeafKind::INTEGER.followed_by(TEXT_FORMATS.len() + LENGTHS.len() + 1);
+    const TEXT: LeafKind = LeafKind {
+        neutral: TEXT_FORMATS.len() + 1,
+        ..LeafKind::INTEGER.followed_by(TEXT_FORMATS.len() + LENGTHS.len() + 1)
+    };
     const LENGTH: LeafKind = LeafKind::TEXT.followed_by(LENGTHS.len());
 
     const fn followed_by(self, count: usize) -> LeafKind {
-        LeafKind { first: self.first + self.count, count }
+        LeafKind { first: self.first + self.count, count, neutral: 1 }
     }
 
     /// Which of this kind's classes of value the leaf takes, or `None` for its default.
     fn class(self, node: &Node<'_>) -> Option<usize> {
+        if node.wide == Wide::NEUTRAL {
+            return Some(self.neutral);
+        }
         if node.wide != Wide::MIXED {
             return usize::from(node.wide.0).checked_sub(self.first).filter(|class| *class < self.count);
         }
@@ -81,6 +89,8 @@ pub(crate) struct Wide(u8);
 
 impl Wide {
     pub(crate) const NONE: Wide = Wide(0);
+    /// Each leaf is zero, false or empty.
+    pub(crate) const NEUTRAL: Wide = Wide(u8::MAX);
     /// Each leaf chooses for itself.
     const MIXED: Wide = Wide(LeafKind::LENGTH.followed_by(0).first as u8);
 

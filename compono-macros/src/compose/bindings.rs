@@ -6,6 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::TestFn;
 use super::doubles::{double_type_arguments, is_named_like_a_double};
 use super::parameter::{FieldAssignment, ParameterSource, TestParameter};
+use crate::derive::FieldOption;
 use crate::describe::{PassingMode, describe, describe_provided, element_types, is_primitive};
 use crate::hygiene::{local, local_at};
 use crate::syntax::{self, copy_attributes, first_span, mentions, name_and_arguments, unraw, unwrapped};
@@ -20,8 +21,9 @@ pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
         run,
         is_configured,
         bound: vec![false; test.parameters.len()],
+        is_declared: false,
         lent_fixtures: Vec::new(),
-        code: Vec::new(),
+        code: vec![test.hidden_functions.clone()],
     };
     writer.bind_row();
     if let Some(profile) = &test.options.profile {
@@ -31,7 +33,8 @@ pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
     let mut ranks = Vec::new();
     for (at, parameter) in test.parameters.iter().enumerate() {
         writer.declare_share(at);
-        if parameter.source == ParameterSource::Default
+        if parameter.source == ParameterSource::Given
+            && writer.dependencies(at).is_empty()
             && parameter.shared.is_none()
             && is_named_like_a_double(&parameter.ty)
         {
@@ -40,14 +43,17 @@ pub(super) fn statements(test: &TestFn, run: &Ident) -> Vec<TokenStream> {
         ranks.push(match (parameter.source, parameter.shared.is_some()) {
             (ParameterSource::Case, _) => 0,
             (ParameterSource::Fixture, _) => 1,
-            (ParameterSource::Default, true) => 2,
+            (ParameterSource::Given | ParameterSource::Constrained, true) if writer.dependencies(at).is_empty() => 2,
             // A shared value that reads other parameters cannot be made on demand, so it is made before the rest.
             (_, true) => 4 - u8::from(!writer.dependencies(at).is_empty()),
-            (_, false) => 5,
+            // It may be a double, which the rest must get.
+            (ParameterSource::Given, false) => 5,
+            (_, false) => 6,
         });
     }
     writer.declare_parameters();
-    for rank in 0..=5 {
+    writer.is_declared = true;
+    for rank in 0..=6 {
         for (at, _) in ranks.iter().enumerate().filter(|(_, own)| **own == rank) {
             writer.bind(at);
         }
@@ -71,67 +77,51 @@ struct BindingWriter<'a> {
     /// Whether the test has a profile or a shared value. If not, a type that cannot be composed is a compile error.
     is_configured: bool,
     bound: Vec<bool>,
+    /// Whether the run has been told the parameters, and so has shared the doubles that it had.
+    is_declared: bool,
     /// Those that are set up but not yet lent, with the variables that hold them.
     lent_fixtures: Vec<(usize, Ident)>,
     code: Vec<TokenStream>,
 }
 
-fn temporary(role: &str, at: usize, parameter: &TestParameter) -> Ident {
+pub(super) fn temporary(role: &str, at: usize, parameter: &TestParameter) -> Ident {
     local_at(&format!("__{role}{at}"), &parameter.ty)
 }
 
 impl BindingWriter<'_> {
+    /// Gives the row's values, which have temporary names, their own.
     fn bind_row(&mut self) {
-        let (test, run) = (self.test, self.run);
-        let (mut parameters, mut names) = (Vec::new(), Vec::new());
-        for (at, parameter) in test.parameters.iter().enumerate() {
-            if parameter.source == ParameterSource::Case {
-                parameters.push((at, parameter));
-                names.push(temporary("value", at, parameter));
-            }
-        }
-        if parameters.is_empty() {
-            return;
-        }
-        let mut rows = Vec::new();
-        for case in &test.attributes.cases {
-            let values = case.values.iter().enumerate().map(|(position, value)| {
-                let ty = &parameters[position].1.ty;
-                match syntax::is_string_literal(value) {
-                    true => quote_spanned!(first_span(value)=> __Argument::<#ty>::into_argument(#value)),
-                    false => value.to_token_stream(),
-                }
-            });
-            rows.push(quote!((#(#values,)*)));
-        }
-        if test.options.rows.is_some() {
-            rows.push(quote!(#run.row()));
-        }
-        let (types, row) = (case_types(test), syntax::match_index(&quote!(#run.__case()), rows));
-        self.code.push(quote!(let (#(#names,)*): #types = #row;));
-        for (at, parameter) in parameters {
+        for (at, parameter) in
+            self.test.parameters.iter().enumerate().filter(|(_, own)| own.source == ParameterSource::Case)
+        {
             let (value, kept) = (temporary("value", at, parameter), temporary("kept", at, parameter));
             self.show(parameter, &parameter.ty, &value);
-            if parameter.shared.is_some() {
-                self.code.push(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);));
-            } else {
-                self.share_if_double(parameter, &parameter.ty, &value);
+            match (&parameter.shared, shared_mode(parameter)) {
+                (None, _) => self.share_if_double(parameter, &parameter.ty, &value),
+                (_, PassingMode::Value) => {
+                    self.code.push(quote_spanned!(value.span()=> let #kept = ::core::clone::Clone::clone(&#value);))
+                }
+                _ => self
+                    .code
+                    .push(quote_spanned!(value.span()=> let #kept = ::std::borrow::ToOwned::to_owned(&*#value);)),
             }
             self.assign(parameter, &value);
         }
     }
 
-    /// The indices of the parameters that this one's `#[set]` reads.
+    /// The indices of the parameters that this one's `#[set]` reads, and of the earlier ones that its option does.
     fn dependencies(&self, at: usize) -> Vec<usize> {
         let (mut read, mut expressions) = (Vec::new(), TokenStream::new());
         for FieldAssignment { place, value } in &self.test.parameters[at].sets {
             // The dot stops the field's name from being taken for a variable.
             expressions.extend(quote!(, .#place, #value));
         }
+        let option = self.test.parameters[at].option.as_ref().and_then(FieldOption::expression).to_token_stream();
         for (other, parameter) in self.test.parameters.iter().enumerate() {
-            if !expressions.is_empty()
-                && parameter.ident().is_some_and(|name| mentions(expressions.clone(), &unraw(name)))
-            {
+            let is_in = |tokens: &TokenStream| {
+                !tokens.is_empty() && parameter.ident().is_some_and(|name| mentions(tokens.clone(), &unraw(name)))
+            };
+            if is_in(&expressions) || other < at && is_in(&option) {
                 read.push(other);
             }
         }
@@ -149,6 +139,10 @@ impl BindingWriter<'_> {
     fn owner_type(parameter: &TestParameter) -> TokenStream {
         match parameter.fixture_type().filter(|_| parameter.source == ParameterSource::Fixture) {
             Some(fixture) => quote!(::std::sync::Arc<#fixture>),
+            // A case that is a reference is shared as what a composed one would borrow from.
+            None if parameter.source == ParameterSource::Case => {
+                shared_mode(parameter).composed_type(&parameter.ty).to_token_stream()
+            }
             None => parameter.passing.composed_type(&parameter.ty).to_token_stream(),
         }
     }
@@ -195,15 +189,13 @@ impl BindingWriter<'_> {
             }
             let is_by_name = parameter.shared.as_ref().is_some_and(|shared| shared.naming.is_by_name());
             let is_plain_double = parameter.shared.is_some() && is_named_like_a_double(ty);
-            if parameter.source != ParameterSource::Composed
-                || matches!(parameter.passing, PassingMode::Composer)
-                || is_by_name
-                || is_plain_double
-            {
+            if parameter.source != ParameterSource::Composed || is_by_name || is_plain_double {
                 continue;
             }
             // Another crate's trait is served only by a double among the parameters.
-            let may_be_provided = self.is_configured || has_double && mentions(ty.to_token_stream(), "dyn");
+            let may_be_provided = self.is_configured
+                || matches!(parameter.passing, PassingMode::Composer)
+                || has_double && mentions(ty.to_token_stream(), "dyn");
             let (name, description) =
                 (&parameter.name, if may_be_provided { describe(ty) } else { describe_provided(ty) });
             declared.extend(copy_attributes(&parameter.attributes, &["cfg"]));
@@ -213,9 +205,10 @@ impl BindingWriter<'_> {
     }
 
     fn share_if_double(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
-        if !is_primitive(&parameter.ty, &element_types(&parameter.ty)) {
+        if !is_primitive(&parameter.ty, &element_types(&parameter.ty)) && !self.test.is_generic(&parameter.ty) {
             let (run, name) = (self.run, &parameter.name);
             self.statement(parameter, quote!(__Probe::<#ty>::share_if_double(&#run, #name, &#value);));
+            self.code.extend(self.is_declared.then(|| quote!(#run.__declare(&[]);)));
         }
     }
 
@@ -237,7 +230,14 @@ impl BindingWriter<'_> {
         let (share, ty) = (temporary("share", at, parameter), Self::owner_type(parameter));
         let (span, is_lazy) = (share.span(), parameter.shared.is_some() && self.is_lazy(at));
         let made = match (parameter.source, &parameter.passing) {
-            (_, PassingMode::Composer) => return self.assign(parameter, &quote!(#run.composer())),
+            (_, PassingMode::Composer) => {
+                let owner = temporary("owner", at, parameter);
+                self.statement(
+                    parameter,
+                    quote!(let #owner = __Probe::<#ty>::parameter(&#run, #name, __Probe::<#ty>::DEBUG);),
+                );
+                return self.assign(parameter, &quote!(&#owner));
+            }
             (ParameterSource::Case, _) => {
                 let kept = temporary("kept", at, parameter);
                 return self.code.extend(parameter.shared.as_ref().map(|_| quote!(#share.give(#kept);)));
@@ -256,7 +256,7 @@ impl BindingWriter<'_> {
                     None => quote_spanned!(span=> #run.__blocking_fixture #arguments),
                 }
             }
-            (ParameterSource::Default, _) => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
+            _ if let Some(option) = &parameter.option => self.by_option(parameter, option),
             _ if is_lazy => quote!(#share.get()),
             _ if parameter.shared.is_some() => quote!(#share.__compose()),
             _ => quote!(#run.__parameter(#name, ::core::option::Option::None)),
@@ -274,7 +274,7 @@ impl BindingWriter<'_> {
         if parameter.shared.is_some() && !is_lazy {
             self.statement(parameter, quote!(let #mutable #owner = #share.give(#owner);));
         }
-        if parameter.source == ParameterSource::Default && parameter.shared.is_none() {
+        if parameter.option.is_some() && parameter.shared.is_none() {
             self.share_if_double(parameter, &ty, &owner);
         }
         if parameter.is_lent_fixture() {
@@ -291,15 +291,45 @@ impl BindingWriter<'_> {
         self.assign(parameter, &argument);
     }
 
+    fn by_option(&self, parameter: &TestParameter, option: &FieldOption) -> TokenStream {
+        let (run, name, node, ty) =
+            (self.run, &parameter.name, local("__node"), parameter.passing.composed_type(&parameter.ty));
+        let value = option.value(ty, &node);
+        match parameter.source {
+            ParameterSource::Given => value,
+            _ => {
+                let description = describe(ty);
+                quote!(#run.__constrained::<#ty>(#name, #description, &mut |#node| #value))
+            }
+        }
+    }
+
     /// Records the value for the test's failure report.
     fn show(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
         let (run, name) = (self.run, &parameter.name);
-        self.statement(parameter, quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);));
+        // A probe needs a type that has a name and is `'static`.
+        let statement = match self.test.is_generic(&parameter.ty)
+            || parameter.ty.to_token_stream().to_string().contains(['&', '\''])
+        {
+            true => quote!(__Shown(&#value).show(&#run, #name);),
+            false => quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);),
+        };
+        self.statement(parameter, statement);
     }
 
     fn assign(&mut self, parameter: &TestParameter, value: &dyn ToTokens) {
         let TestParameter { attributes, pattern, ty, .. } = parameter;
-        self.code.push(quote!(#(#attributes)* let #pattern: #ty = #value;));
+        let annotation = match unwrapped(ty) {
+            _ if !self.test.is_generic(ty) => quote!(: #ty),
+            // What is made here cannot be borrowed for one of the function's lifetimes.
+            syn::Type::Reference(syn::TypeReference { mutability, elem, .. })
+                if parameter.source != ParameterSource::Case =>
+            {
+                quote!(: &#mutability #elem)
+            }
+            _ => TokenStream::new(),
+        };
+        self.code.push(quote!(#(#attributes)* let #pattern #annotation = #value;));
         // Shared values and fixtures have an effect even if the body never uses them, so avoid the `unused` warning.
         if (parameter.shared.is_some() || parameter.source == ParameterSource::Fixture)
             && let Some(ident) = parameter.ident().filter(|ident| !unraw(ident).starts_with('_'))
@@ -312,6 +342,14 @@ impl BindingWriter<'_> {
     fn statement(&mut self, parameter: &TestParameter, statement: TokenStream) {
         self.code.extend(copy_attributes(&parameter.attributes, &["cfg"]));
         self.code.push(statement);
+    }
+}
+
+/// How a `#[case]` relates to the value that is shared for it.
+fn shared_mode(parameter: &TestParameter) -> PassingMode {
+    match unwrapped(&parameter.ty) {
+        syn::Type::Reference(to) if !syntax::is_dyn(&to.elem) => PassingMode::of_data(&parameter.ty),
+        _ => PassingMode::Value,
     }
 }
 

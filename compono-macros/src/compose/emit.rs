@@ -3,85 +3,111 @@
 //! Exactly one outer function per test carries `#[test]`. Other macros go on a function nested in it, which
 //! the harness never sees, and which is called once per run, so each run gets a runtime of its own.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Expr;
 
-use super::attributes::CaseAttribute;
-use super::parameter::ParameterSource;
-use super::{TestFn, bindings};
+use super::attributes::{CaseAttribute, TestAttributes, is_test_attribute};
+use super::instances::{self, Instance};
+use super::parameter::{ParameterSource, TestParameter};
+use super::{TestFn, bindings, rows};
 use crate::hygiene::local;
 use crate::syntax::{self, copy_attributes, first_span, signature_with, unraw};
 
 pub(super) fn test(test: &TestFn) -> TokenStream {
     let description = description(test);
-    let is_plain = description.is_none()
-        && test.options.profile.is_none()
-        && test
-            .parameters
-            .iter()
-            .all(|parameter| parameter.source == ParameterSource::Composed && parameter.sets.is_empty());
+    let is_composed = |parameter: &TestParameter| {
+        parameter.source == ParameterSource::Composed
+            && parameter.sets.is_empty()
+            && !parameter.ty.to_token_stream().to_string().contains(['&', '\''])
+    };
+    let is_plain = description.is_none() && test.options.profile.is_none() && test.parameters.iter().all(is_composed);
     let prelude = test.options.crate_path.prelude(if is_plain { "__plain_tests" } else { "__tests" });
     if test.attributes.is_rstest {
         return in_place(test, &prelude);
     }
     let TestFn { visibility, attributes, .. } = test;
     let (name, docs_and_lints, cases) = (&test.signature.ident, &attributes.docs_and_lints, &attributes.cases);
-    let nesting = (!attributes.other_macros.is_empty()).then(|| quote!(#[allow(unnameable_test_items)]));
-    let (functions, body) = body_functions(test);
+    let has_macros =
+        !attributes.of_all.other_macros.is_empty() || cases.iter().any(|case| !case.own.other_macros.is_empty());
+    let nesting = has_macros.then(|| quote!(#[allow(unnameable_test_items)]));
+    let instances = if test.has_instances() { instances::all(test) } else { Vec::new() };
+    let ((functions, body), none) = (body_functions(test, &instances), quote!(::core::option::Option::None));
     let source = test.options.rows.as_ref().map(|rows| row_feeder(test, rows));
     let source = source.map(|feeder| quote!(::core::option::Option::Some(#feeder)));
-    if cases.is_empty() {
-        let label = unraw(name);
-        let call = match (description, source) {
-            (None, _) => quote!(__run_plain(::core::module_path!(), #label, #body)),
-            (Some(description), None) => quote!(__run_test(#description, ::core::option::Option::None, #body)),
-            (Some(description), Some(source)) => quote!(__run_test(#description, #source, #body)),
+    if instances.is_empty() {
+        let (label, source) = (unraw(name), source.unwrap_or(none));
+        let call = match description {
+            None => quote!(__run_plain(::core::module_path!(), #label, #body)),
+            Some(description) => quote!(__run_test(#description, #source, #body)),
         };
-        let (ignore, call) = (ignore(test, None), in_turn(test, &call));
+        let (ignore, call) = (ignore(test, None), in_turn(test, None, call));
         return quote!(#(#docs_and_lints)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
     }
-    let index = local("__index");
-    let (count, none) = (cases.len(), quote!(::core::option::Option::None));
-    let source = source.map_or(none.clone(), |source| quote!(if #index == #count { #source } else { #none }));
-    let rows_name = Ident::new("rows", name.span());
-    let mut tests = TokenStream::new();
-    for at in 0..count + usize::from(test.options.rows.is_some()) {
-        let (case_name, ignore) = (cases.get(at).map_or(&rows_name, |case| &case.name), ignore(test, cases.get(at)));
-        let call = in_turn(test, &quote!(super::#name(#at)));
-        tests.extend(quote!(#[::core::prelude::v1::test] #ignore fn #case_name() { #call }));
-    }
-    tests.extend((!attributes.turns.is_empty()).then(|| {
-        quote!(
-            #[allow(unused_imports)]
-            use super::*;
-        )
-    }));
+    let (index, count, combinations) = (local("__index"), cases.len(), test.combinations());
+    let source =
+        source.map_or(none.clone(), |source| quote!(if #index / #combinations == #count { #source } else { #none }));
+    let has_turns = !attributes.of_all.turns.is_empty() || cases.iter().any(|case| !case.own.turns.is_empty());
+    let (tests, imports) = (
+        test_functions(test, &instances),
+        has_turns.then(|| {
+            quote!(
+                #[allow(unused_imports)]
+                use super::*;
+            )
+        }),
+    );
     let lints = copy_attributes(docs_and_lints, &["allow"]);
     // The case values are evaluated outside the generated module, so that relative paths in them still resolve.
     quote! {
         #[cfg(test)]
         #(#docs_and_lints)*
         #nesting
-        fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index), #source, #body) }
+        fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index, #combinations), #source, #body) }
         #[cfg(test)]
         #lints
-        mod #name { #tests }
+        mod #name { #imports #tests }
     }
+}
+
+/// A `#[test]` for each instance, which passes its index to the function of the test's own name.
+fn test_functions(test: &TestFn, instances: &[Instance]) -> TokenStream {
+    let (name, mut tokens) = (&test.signature.ident, Vec::<TokenTree>::new());
+    let (callee, no_inputs) =
+        (Vec::from_iter(quote!(super::#name)), Group::new(Delimiter::Parenthesis, TokenStream::new()));
+    for (case, own) in instances.chunks(test.combinations()).enumerate() {
+        let case = test.attributes.cases.get(case);
+        let ignore = ignore(test, case);
+        // A matrix has thousands of these, and each `quote!` calls into the compiler several times.
+        let head = Vec::from_iter(quote!(#[::core::prelude::v1::test] #ignore fn));
+        for instance in own {
+            let index = Literal::usize_unsuffixed(instance.case * test.combinations() + instance.combination);
+            let arguments = Group::new(Delimiter::Parenthesis, TokenTree::from(index).into());
+            let call = in_turn(test, case, callee.iter().cloned().chain([arguments.into()]).collect());
+            tokens.extend_from_slice(&head);
+            tokens.extend([
+                instance.name.clone().into(),
+                no_inputs.clone().into(),
+                TokenTree::from(Group::new(Delimiter::Brace, call)),
+            ]);
+        }
+    }
+    tokens.into_iter().collect()
 }
 
 /// `call`, under serial_test's attributes if the test has any.
-fn in_turn(test: &TestFn, call: &TokenStream) -> TokenStream {
-    let (turns, crate_path) = (&test.attributes.turns, &test.options.crate_path.0);
-    if turns.is_empty() {
-        return call.clone();
+fn in_turn(test: &TestFn, case: Option<&CaseAttribute>, call: TokenStream) -> TokenStream {
+    let (own, of_all) = (case.map_or(&[][..], |case| &case.own.turns), &test.attributes.of_all.turns);
+    if own.is_empty() && of_all.is_empty() {
+        return call;
     }
-    quote!(#(#turns)* fn __in_turn() { #call } #crate_path::runner::Run::__before_turn(); __in_turn())
+    let crate_path = &test.options.crate_path.0;
+    quote!(#(#own)* #(#of_all)* fn __in_turn() { #call } #crate_path::runner::Run::__before_turn(); __in_turn())
 }
 
-fn body_with_bindings(test: &TestFn, run: &Ident) -> TokenStream {
+fn body_with_bindings(test: &TestFn, run: &Ident, only: Option<&Instance>) -> TokenStream {
     let (statements, body) = (bindings::statements(test, run), &test.body);
-    quote!(#(#statements)* #run.ready(); #body)
+    rows::bind_then(test, run, only, &quote!(#(#statements)* #run.ready(); #body))
 }
 
 fn output_type(test: &TestFn) -> TokenStream {
@@ -89,35 +115,38 @@ fn output_type(test: &TestFn) -> TokenStream {
 }
 
 /// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
-fn body_functions(test: &TestFn) -> (TokenStream, TokenStream) {
-    let (run, signature, other_macros) = (local("__run"), &test.signature, &test.attributes.other_macros);
+fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenStream) {
+    let (run, signature, TestAttributes { of_all, cases, .. }) = (local("__run"), &test.signature, &test.attributes);
     // The same name as the test, for tools that name things after the enclosing function.
-    let (name, output, mut body) = (&signature.ident, &signature.output, body_with_bindings(test, &run));
-    if other_macros.is_empty() {
+    let (name, output) = (&signature.ident, &signature.output);
+    let has_own_macros = cases.iter().any(|case| !case.own.other_macros.is_empty());
+    if of_all.other_macros.is_empty() && !has_own_macros {
+        let body = body_with_bindings(test, &run, None);
         return (quote!(fn #name(#run: &__Run) #output { #body }), name.to_token_stream());
     }
-    if signature.asyncness.is_some() {
-        let output = output_type(test);
-        body = quote!(#run.drive::<#output>(async { #body }).await);
-    }
-    let function = |name: &Ident| {
-        let signature = signature_with(signature, name, &signature.inputs, output);
-        quote!(#(#other_macros)* #signature { let #run = __Run::__current(); #body })
+    let function = |name: &Ident, only: Option<&Instance>| {
+        let (mut body, asyncness, inputs) =
+            (body_with_bindings(test, &run, only), &signature.asyncness, &signature.inputs);
+        if asyncness.is_some() {
+            let output = output_type(test);
+            body = quote!(#run.drive::<#output>(async { #body }).await);
+        }
+        let own = only.and_then(|only| cases.get(only.case)).map_or(&[][..], |case| &case.own.other_macros);
+        let (of_all, abi) = (&of_all.other_macros, &signature.abi);
+        quote!(#(#own)* #(#of_all)* #asyncness #abi fn #name(#inputs) #output { let #run = __Run::__current(); #body })
     };
-    let cases = &test.attributes.cases;
-    if signature.inputs.is_empty() || cases.is_empty() {
-        return (function(name), quote!(|_| #name()));
+    // A macro may keep something under its function's name, as sqlx does a database, and tracing-test the logs.
+    let only_runs_it = signature.inputs.is_empty() && of_all.other_macros.iter().all(is_test_attribute);
+    if instances.is_empty() || only_runs_it && !has_own_macros {
+        return (function(name, None), quote!(|_| #name()));
     }
-    // A macro that supplies parameters may name what it makes after the function, as sqlx names its databases.
-    let (mut functions, mut calls) = (TokenStream::new(), Vec::new());
-    for at in 0..cases.len() + usize::from(test.options.rows.is_some()) {
-        let case_name = cases.get(at).map_or("rows".to_owned(), |case| unraw(&case.name));
-        let name = format_ident!("{}_{case_name}", unraw(name));
-        functions.extend(function(&name));
-        calls.push(quote!(#name()));
+    let (mut functions, mut names) = (TokenStream::new(), Vec::new());
+    for instance in instances {
+        names.push(format_ident!("{}_{}", unraw(name), unraw(&instance.name)));
+        functions.extend(function(&names[names.len() - 1], Some(instance)));
     }
-    let call = syntax::match_index(&quote!(#run.__case()), calls);
-    (functions, quote!(|#run| #call))
+    let output = output_type(test);
+    (functions, quote!(|#run| (&[#(#names),*] as &[fn() -> #output])[#run.__instance()]()))
 }
 
 /// An expression for the runtime's description of the test, or `None` if it would hold only the name.
@@ -132,28 +161,35 @@ fn description(test: &TestFn) -> Option<TokenStream> {
     calls.extend(options.runs.as_ref().map(|runs| quote!(.runs(#runs))));
     calls.extend(options.strict.as_ref().map(|strict| quote_spanned!(strict.span()=> .#strict())));
     calls.extend(options.rows.as_ref().map(|rows| quote!(.__source(::core::stringify!(#rows)))));
-    for should_panic in &attributes.should_panic {
-        let expected = &should_panic.expected;
-        calls.extend(match should_panic.rstest_case {
-            Some(number) => quote!(.__should_panic_in(#number, #expected)),
-            None => quote!(.should_panic(#expected)),
-        });
+    calls.extend(attributes.of_all.should_panic.as_ref().map(|expected| quote!(.should_panic(#expected))));
+    for (number, expected) in &attributes.rstest_panics {
+        calls.extend(quote!(.__should_panic_in(#number, #expected)));
     }
-    for case in &attributes.cases {
-        let label = case.is_named.then(|| unraw(&case.name)).map(|label| quote!(.label(#label)));
-        // An ignored case that is run all the same must not inherit the test's skip.
-        let unskip = literal_skip_reason(test, Some(case)).map(|_| quote!(.skip_when("", false)));
-        let settings = case.options.to_case(&quote!(#label #unskip));
-        calls.extend(quote!(.__inline(#settings)));
-    }
+    calls.extend((!attributes.cases.is_empty()).then(|| case_settings(test)));
     if test.parameters.iter().any(|parameter| parameter.source == ParameterSource::Fixture) {
         calls.extend(quote!(.__watched()));
     }
-    if calls.is_empty() && !attributes.is_rstest {
+    if calls.is_empty() && !attributes.is_rstest && !test.has_instances() {
         return None;
     }
     let name = unraw(&test.signature.ident);
     Some(quote!(__Test::new(::core::module_path!(), #name) #calls))
+}
+
+/// Declares the cases' labels, and the settings of those that have any.
+fn case_settings(test: &TestFn) -> TokenStream {
+    let (mut labels, mut settings) = (Vec::new(), Vec::new());
+    for (index, case) in test.attributes.cases.iter().enumerate() {
+        labels.push(if case.is_named { unraw(&case.name) } else { String::new() });
+        // An ignored case that is run all the same must not inherit the test's skip.
+        let unskip = literal_skip_reason(test, Some(case)).map(|_| quote!(.skip_when("", false)));
+        let should_panic = case.own.should_panic.as_ref().map(|expected| quote!(.__should_panic(#expected)));
+        if unskip.is_some() || should_panic.is_some() || !case.options.0.is_empty() {
+            let own = case.options.to_case(&quote!(#unskip #should_panic));
+            settings.push(quote!((#index, || #own)));
+        }
+    }
+    quote!(.__cases(&[#(#labels),*], &[#(#settings),*]))
 }
 
 /// The reason for a skip that can become `#[ignore]`.
@@ -164,7 +200,8 @@ fn literal_skip_reason<'a>(test: &'a TestFn, case: Option<&'a CaseAttribute>) ->
 
 fn ignore(test: &TestFn, case: Option<&CaseAttribute>) -> Option<TokenStream> {
     let explicit = case.and_then(|case| case.options.get("explicit")).or(test.options.case_options.get("explicit"));
-    match (&test.attributes.ignore, literal_skip_reason(test, case)) {
+    let written = case.and_then(|case| case.own.ignore.as_ref()).or(test.attributes.of_all.ignore.as_ref());
+    match (written, literal_skip_reason(test, case)) {
         (Some(written), _) => Some(written.to_token_stream()),
         (None, Some(reason)) => Some(quote!(#[ignore = #reason])),
         (None, None) => explicit.map(|_| quote!(#[ignore = "explicit"])),
@@ -184,9 +221,9 @@ fn row_feeder(test: &TestFn, rows: &Expr) -> TokenStream {
 
 /// rstest does not work on a nested function, so beside it the function stays in place and only its body is wrapped.
 fn in_place(test: &TestFn, prelude: &TokenStream) -> TokenStream {
-    let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.other_macros);
+    let (run, visibility, attributes) = (local("__run"), &test.visibility, &test.attributes.of_all.other_macros);
     let (description, ignore, output, body) =
-        (description(test), ignore(test, None), output_type(test), body_with_bindings(test, &run));
+        (description(test), ignore(test, None), output_type(test), body_with_bindings(test, &run, None));
     let call = match test.signature.asyncness {
         Some(_) => quote!(__run_async_in_place::<#output>(#description, async move |#run| { #body }).await),
         None => quote!(__run_in_place::<#output>(#description, move |#run| { #body })),

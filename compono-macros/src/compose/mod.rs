@@ -4,8 +4,10 @@ mod attributes;
 mod bindings;
 mod doubles;
 mod emit;
+mod instances;
 mod options;
 mod parameter;
+mod rows;
 mod validate;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -26,12 +28,15 @@ struct TestFn {
     /// Holds only the parameters that another macro supplies. Ours are in `parameters`.
     signature: Signature,
     parameters: Vec<TestParameter>,
+    /// Statements that keep the parameters from hiding the functions that their options call.
+    hidden_functions: TokenStream,
     body: TokenTree,
 }
 
 impl TestFn {
+    /// Those that take a row's values. A `#[values]` parameter has that source too, but no place in a row.
     fn case_parameters(&self) -> Vec<&TestParameter> {
-        self.parameters.iter().filter(|parameter| parameter.source == ParameterSource::Case).collect()
+        self.parameters.iter().filter(|own| own.source == ParameterSource::Case && own.values.is_empty()).collect()
     }
 }
 
@@ -47,12 +52,13 @@ pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(::core::compile_error!("#[compose] goes on a test function"); #item);
     };
     let mut errors = CompileErrors::default();
-    let options = ComposeOptions::parse(options, &mut errors);
-    let attributes = TestAttributes::parse(attributes, &mut errors);
-    let parameters = parameter::take(&mut signature, attributes.is_rstest, &mut errors);
+    let mut options = ComposeOptions::parse(options, &mut errors);
+    let attributes = TestAttributes::parse(attributes, &mut options.case_options, &mut errors);
+    let mut parameters = parameter::take(&mut signature, attributes.is_rstest, &mut errors);
+    let hidden_functions = parameter::reveal_functions(&mut parameters);
     // The body becomes a block in generated code, where its braces must not be linted as unnecessary.
     body.set_span(Span::call_site().located_at(body.span()));
-    let test = TestFn { options, attributes, visibility, signature, parameters, body };
+    let test = TestFn { options, attributes, visibility, signature, parameters, hidden_functions, body };
     validate::test(&test, &mut errors);
     let Some(report) = errors.into_tokens() else { return emit::test(&test) };
     let function = emit::without_our_attributes(&test);

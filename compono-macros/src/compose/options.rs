@@ -109,6 +109,17 @@ impl CaseOptions {
         Ok(())
     }
 
+    /// Takes rstest's `#[timeout(..)]` as the option of that name.
+    pub(super) fn add_timeout(&mut self, attribute: Option<syn::Attribute>) -> syn::Result<()> {
+        let Some(attribute) = attribute else { return Ok(()) };
+        if self.get("timeout").is_some() {
+            return error(&attribute, "`timeout` is given twice; keep one");
+        }
+        let method = attribute.path().require_ident()?.clone();
+        self.0.push(CaseOption { method, arguments: vec![attribute.parse_args()?] });
+        Ok(())
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<&CaseOption> {
         self.0.iter().find(|option| option.method == name)
     }

@@ -5,10 +5,13 @@ use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
 
+use crate::derive::{FieldOption, field_option};
 use crate::describe::PassingMode;
 use crate::errors::{CompileErrors, error};
 use crate::options::{self, ShareNaming};
-use crate::syntax::{attributes_named, comma_list, name_and_arguments, pattern_name, unraw, unwrapped};
+use crate::syntax::{
+    HiddenFunctions, attributes_named, comma_list, name_and_arguments, pattern_name, unraw, unwrapped,
+};
 
 pub(super) struct TestParameter {
     /// Only its `cfg` and lint attributes.
@@ -21,12 +24,19 @@ pub(super) struct TestParameter {
     pub(super) passing: PassingMode,
     pub(super) shared: Option<SharedAttribute>,
     pub(super) sets: Vec<FieldAssignment>,
+    /// Its `#[values(..)]`.
+    pub(super) values: Vec<Expr>,
+    /// Its `#[compono(..)]` option, if its source is `Given` or `Constrained`.
+    pub(super) option: Option<FieldOption>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ParameterSource {
     Composed,
-    Default,
+    /// By `#[default]` or `value = ..`.
+    Given,
+    /// By another option.
+    Constrained,
     Case,
     Fixture,
 }
@@ -34,7 +44,7 @@ pub(super) enum ParameterSource {
 impl ParameterSource {
     /// Whether the value is made for this parameter alone, and so may be changed or borrowed.
     pub(super) fn is_generated(self) -> bool {
-        matches!(self, ParameterSource::Composed | ParameterSource::Default)
+        !matches!(self, ParameterSource::Case | ParameterSource::Fixture)
     }
 }
 
@@ -81,7 +91,10 @@ pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Comp
             }
             FnArg::Typed(PatType { ref mut attrs, .. }) => {
                 attrs.retain(|attribute| !attribute.path().is_ident("keep"));
-                let markers = attributes_named(attrs, &["composed", "shared", "set", "fixture", "default", "case"]);
+                let markers = attributes_named(
+                    attrs,
+                    &["composed", "compono", "shared", "set", "fixture", "default", "case", "values"],
+                );
                 if !is_rstest && let Some(marker) = markers.first() {
                     let message = "#[keep] leaves this parameter to another macro, so this has no effect; remove one";
                     errors.add(marker, message);
@@ -105,22 +118,40 @@ fn is_ours(attributes: &[Attribute], is_rstest: bool) -> bool {
     }
     // `#[default(value)]` is rstest's own attribute.
     attributes_named(attributes, &["default"]).iter().any(|default| matches!(default.meta, Meta::Path(_)))
-        || !attributes_named(attributes, &["composed", "shared", "set", "fixture"]).is_empty()
+        || !attributes_named(attributes, &["composed", "compono", "shared", "set", "fixture"]).is_empty()
 }
 
 fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestParameter {
     let (pattern, ty) = (*input.pat, *input.ty);
-    let (mut attributes, mut source, mut shared, mut sets) = (Vec::new(), None, None, Vec::new());
+    let (mut attributes, mut source, mut sets) = (Vec::new(), None, Vec::new());
+    let (mut values, mut naming) = (Vec::new(), None);
+    let mut option = field_option(&input.attrs, &mut naming, errors);
+    if let Some(own) = &option {
+        source = Some(if matches!(own, FieldOption::Value(_) | FieldOption::Default) {
+            ParameterSource::Given
+        } else {
+            ParameterSource::Constrained
+        });
+    }
+    let mut shared = naming.map(|naming| SharedAttribute { naming, also_as: Vec::new() });
     for attribute in input.attrs {
         let name = attribute.path().get_ident().map(ToString::to_string).unwrap_or_default();
         let given = match name.as_str() {
-            "case" if is_rstest => {
+            "case" | "values" if is_rstest => {
                 let message = "beside #[rstest], a case is rstest's own; share it in the body, with `c.share(..)`";
                 errors.add(&attribute, message);
                 continue;
             }
             "composed" => ParameterSource::Composed,
-            "default" => ParameterSource::Default,
+            "compono" => continue,
+            "default" => {
+                option = Some(FieldOption::Default);
+                ParameterSource::Given
+            }
+            "values" => {
+                values = errors.check(parse_values(&attribute)).unwrap_or_else(|| vec![syn::parse_quote!(())]);
+                ParameterSource::Case
+            }
             "case" => ParameterSource::Case,
             "fixture" => ParameterSource::Fixture,
             "shared" => {
@@ -139,12 +170,13 @@ fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestPar
                 continue;
             }
             _ => {
-                let known = "#[shared], #[set(..)], #[default], #[case], #[fixture] or #[keep]";
+                let known =
+                    "#[shared], #[set(..)], #[default], #[compono(..)], #[case], #[values(..)], #[fixture] or #[keep]";
                 errors.add(&attribute, format!("unknown attribute; a composed test's parameter takes {known}"));
                 continue;
             }
         };
-        if !matches!(attribute.meta, Meta::Path(_)) {
+        if name != "values" && !matches!(attribute.meta, Meta::Path(_)) {
             errors.add(&attribute, format!("#[{name}] on a parameter takes no arguments; write it alone"));
         }
         if source.replace(given).is_some() {
@@ -152,13 +184,39 @@ fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestPar
         }
     }
     let source = source.unwrap_or(ParameterSource::Composed);
-    let passing = if source.is_generated() { PassingMode::of(&ty) } else { PassingMode::Value };
+    let passing = match (source, &option) {
+        (ParameterSource::Case | ParameterSource::Fixture, _) | (_, Some(FieldOption::Value(_))) => PassingMode::Value,
+        (ParameterSource::Composed, _) if shared.is_none() && sets.is_empty() => PassingMode::of(&ty),
+        _ => PassingMode::of_data(&ty),
+    };
     let name = match pattern_name(&pattern) {
         Some(ident) => unraw(ident),
         None => name_and_arguments(passing.composed_type(&ty))
             .map_or("value".to_owned(), |(name, _)| format!("_{}", name.to_lowercase())),
     };
-    TestParameter { attributes, pattern, ty, name, source, passing, shared, sets }
+    TestParameter { attributes, pattern, ty, name, source, passing, shared, sets, values, option }
+}
+
+fn parse_values(attribute: &Attribute) -> syn::Result<Vec<Expr>> {
+    match &attribute.meta {
+        Meta::List(list) if !list.tokens.is_empty() => list.parse_args_with(comma_list),
+        _ => error(attribute, "give at least one value, or no test would run: `#[values(1, 2)]`"),
+    }
+}
+
+/// Lets options call functions that have a parameter's name. Returns the statements that this needs.
+pub(super) fn reveal_functions(parameters: &mut [TestParameter]) -> TokenStream {
+    let mut hidden = HiddenFunctions::default();
+    if parameters.iter().any(|parameter| parameter.option.is_some()) {
+        for parameter in &*parameters {
+            parameter.ident().iter().for_each(|name| hidden.add_binding(unraw(name), &parameter.ty));
+        }
+        parameters
+            .iter_mut()
+            .flat_map(|parameter| &mut parameter.option)
+            .for_each(|option| option.reveal_functions(&mut hidden));
+    }
+    hidden.statements
 }
 
 /// Removes leading underscores, and makes the names unique, because equal names would get equal values.

@@ -5,7 +5,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Generics, Type};
 
-use super::parse::{DerivedKind, DerivedType, FieldOption};
+use super::FieldOption;
+use super::parse::{DerivedKind, DerivedType};
 use crate::describe::element_types;
 use crate::syntax::{mentions, name_and_arguments, trait_bounds, unwrapped, where_bounds};
 

@@ -9,7 +9,7 @@ use super::parse::{DerivedKind, DerivedType};
 use super::writer::FieldWriter;
 use crate::describe::{element_types, is_primitive};
 use crate::hygiene::local;
-use crate::syntax::unraw;
+use crate::syntax::{lints, unraw};
 
 pub(super) fn implementation(derived: &DerivedType<'_>) -> TokenStream {
     let (node, shape, mut writer) = (local("__node"), local("__shape"), FieldWriter::new());
@@ -36,6 +36,25 @@ fn holds_only_primitives(data: &Data) -> bool {
     matches!(data, Data::Struct(data) if data.fields.iter().all(|field| is_primitive(&field.ty, &element_types(&field.ty))))
 }
 
+/// What the type, its variants and its fields allow, since the impl repeats their names and options.
+fn all_lints(input: &syn::DeriveInput) -> TokenStream {
+    let (mut all, mut fields) = (TokenStream::from_iter(lints(&input.attrs)), Vec::new());
+    match &input.data {
+        Data::Struct(data) => fields.extend(&data.fields),
+        Data::Union(_) => {}
+        Data::Enum(data) => {
+            for variant in &data.variants {
+                all.extend(lints(&variant.attrs));
+                fields.extend(&variant.fields);
+            }
+        }
+    }
+    for field in fields {
+        all.extend(lints(&field.attrs));
+    }
+    all
+}
+
 /// A stub impl to emit with an error, so that uses of the type cause no further errors.
 pub(super) fn placeholder(derived: &DerivedType<'_>) -> TokenStream {
     let generate = quote! { fn generate(_: &__Composer) -> Self { ::core::unreachable!() } };
@@ -49,7 +68,9 @@ fn impl_block(derived: &DerivedType<'_>, added: &[TokenStream], items: &TokenStr
     }
     let (parameters, arguments, clause) = derived.input.generics.split_for_impl();
     let declared = clause.iter().flat_map(|clause| &clause.predicates);
+    let lints = all_lints(derived.input);
     quote! {
+        #lints
         const _: () = {
             #prelude
             #[automatically_derived]

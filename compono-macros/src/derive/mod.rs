@@ -2,6 +2,7 @@
 
 mod bounds;
 mod emit;
+mod field_option;
 mod parse;
 mod writer;
 
@@ -9,6 +10,7 @@ use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
 use crate::errors::CompileErrors;
+pub(crate) use field_option::{FieldOption, field_option};
 #[cfg(feature = "discover")]
 pub(crate) use {parse::FieldList, writer::FieldWriter};
 

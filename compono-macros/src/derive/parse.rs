@@ -3,11 +3,12 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Data, DeriveInput, Expr, LitStr, Member, Type, WherePredicate};
 
+use super::field_option::{FieldOption, field_option, read_options};
 use crate::construct;
-use crate::errors::{CompileErrors, error};
+use crate::errors::CompileErrors;
 use crate::hygiene::CratePath;
-use crate::options::{self, ShareNaming, ValueReader};
-use crate::syntax::{attributes_named, comma_list, first_span, ungrouped};
+use crate::options::{self, ShareNaming};
+use crate::syntax::{HiddenFunctions, attributes_named, comma_list, first_span, ungrouped, unraw};
 
 pub(super) struct DerivedType<'a> {
     pub(super) input: &'a DeriveInput,
@@ -29,6 +30,7 @@ pub(crate) struct FieldList<'a> {
     pub(super) name: &'a Ident,
     pub(super) style: &'a syn::Fields,
     pub(super) fields: Vec<DerivedField<'a>>,
+    pub(super) hidden_functions: TokenStream,
 }
 
 pub(super) struct DerivedField<'a> {
@@ -36,15 +38,6 @@ pub(super) struct DerivedField<'a> {
     pub(super) ty: &'a Type,
     pub(super) option: Option<FieldOption>,
     pub(super) shared: Option<ShareNaming>,
-}
-
-pub(super) enum FieldOption {
-    Value(Expr),
-    Default,
-    Range(Expr),
-    Len(Expr),
-    OneOf(Expr),
-    With(Expr),
 }
 
 #[cfg(feature = "discover")]
@@ -112,63 +105,15 @@ pub(super) fn derived_type<'a>(input: &'a DeriveInput, errors: &mut CompileError
 }
 
 fn field_list<'a>(name: &'a Ident, style: &'a syn::Fields, errors: &mut CompileErrors) -> FieldList<'a> {
-    let mut fields = Vec::new();
+    let (mut fields, mut hidden) = (Vec::new(), HiddenFunctions::default());
     for (field, member) in style.iter().zip(style.members()) {
         let mut shared = None;
-        let option = field_option(&field.attrs, &mut shared, errors);
+        let mut option = field_option(&field.attrs, &mut shared, errors);
+        option.iter_mut().for_each(|option| option.reveal_functions(&mut hidden));
+        field.ident.iter().for_each(|name| hidden.add_binding(unraw(name), &field.ty));
         fields.push(DerivedField { member, ty: &field.ty, option, shared });
     }
-    FieldList { name, style, fields }
-}
-
-fn field_option(
-    attributes: &[Attribute],
-    shared: &mut Option<ShareNaming>,
-    errors: &mut CompileErrors,
-) -> Option<FieldOption> {
-    let mut found: Vec<(Ident, FieldOption)> = Vec::new();
-    let (mut is_shared, mut naming, mut named_by) = (false, ShareNaming::default(), None);
-    let known = ["value", "default", "range", "len", "one_of", "with", "shared", "by_name", "name"];
-    read_options(attributes, &known, errors, &mut |option, name, input| {
-        let parsed = match name {
-            "shared" if input.peek(syn::token::Paren) => {
-                let (content, mut errors) = (options::parenthesized(input)?, CompileErrors::default());
-                is_shared = true;
-                options::parse(&content, &["by_name", "name"], &mut errors, &mut |option, _, input| {
-                    naming.read(option, input)
-                })?;
-                return errors
-                    .into_tokens()
-                    .map_or(Ok(()), |_| error(option, "write `shared`, `shared, by_name` or `shared, name = ..`"));
-            }
-            "shared" => return options::flag(option, input).map(|_| is_shared = true),
-            "by_name" | "name" => return naming.read(named_by.insert(option.clone()), input),
-            "default" => options::flag(option, input).map(|_| FieldOption::Default)?,
-            "value" => FieldOption::Value(options::value(option, input)?),
-            "range" => FieldOption::Range(options::value(option, input)?),
-            "len" => FieldOption::Len(options::value(option, input)?),
-            "one_of" => FieldOption::OneOf(options::value(option, input)?),
-            _ => FieldOption::With(options::value(option, input)?),
-        };
-        found.push((option.clone(), parsed));
-        Ok(())
-    });
-    if let Some(option) = named_by.filter(|_| !is_shared) {
-        errors.add(&option, format!("`{option}` says how a field is shared; write `shared` before it"));
-    }
-    *shared = is_shared.then_some(naming);
-    if let [(first, _), (second, _), ..] = &*found
-        && first != second
-    {
-        errors.add(second, format!("`{second}` and `{first}` both set this field's value; keep one"));
-    }
-    let (_, option) = found.pop()?;
-    if let FieldOption::OneOf(list) = &option
-        && matches!(ungrouped(list), Expr::Array(array) if array.elems.is_empty())
-    {
-        errors.add(list, "`one_of` is empty; give it at least one value");
-    }
-    Some(option)
+    FieldList { name, style, fields, hidden_functions: hidden.statements }
 }
 
 fn reject_inner_options(data: &Data, errors: &mut CompileErrors) {
@@ -188,16 +133,4 @@ fn reject_inner_options(data: &Data, errors: &mut CompileErrors) {
             }
         }
     }
-}
-
-fn read_options(attributes: &[Attribute], known: &[&str], errors: &mut CompileErrors, read: &mut ValueReader<'_>) {
-    // Joined, so that an option repeated in a second attribute is noticed.
-    let mut joined = TokenStream::new();
-    for attribute in attributes_named(attributes, &["compono"]) {
-        let Some(list) = errors.check(attribute.meta.require_list()) else { continue };
-        let ends_in_comma = list.tokens.clone().into_iter().last().is_none_or(|last| last.to_string() == ",");
-        joined.extend(list.tokens.clone());
-        joined.extend((!ends_in_comma).then(|| quote::quote_spanned!(list.delimiter.span().close()=> ,)));
-    }
-    options::parse_all(joined, known, errors, read);
 }

@@ -2,13 +2,13 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Expr, Fields, Member};
+use syn::{Fields, Member};
 
-use super::parse::{DerivedField, FieldList, FieldOption};
+use super::parse::{DerivedField, FieldList};
 use crate::describe::describe_in_const;
 use crate::field::member_name;
 use crate::hygiene::local;
-use crate::syntax::{convert_literal, first_span, match_index, ungrouped, unraw};
+use crate::syntax::{first_span, match_index, unraw};
 
 /// Its expressions use the locals `__node` and `__shape`.
 pub(crate) struct FieldWriter {
@@ -106,10 +106,11 @@ impl FieldWriter {
                 Member::Unnamed(_) => value,
             });
         }
+        let hidden_functions = &list.hidden_functions;
         let value = match list.style {
             Fields::Unit => path.clone(),
             Fields::Unnamed(_) => quote!(#path(#(#values),*)),
-            Fields::Named(_) if needs_bindings => quote!({ #(#bindings)* #path { #(#values),* } }),
+            Fields::Named(_) if needs_bindings => quote!({ #hidden_functions #(#bindings)* #path { #(#values),* } }),
             Fields::Named(_) => quote!(#path { #(#values),* }),
         };
         let FieldWriter { node, shape, .. } = &*self;
@@ -126,24 +127,7 @@ impl FieldWriter {
         let index = self.add_to_table(&member_name(&field.member), &description, variant);
         let FieldWriter { node, shape, .. } = &*self;
         let Some(option) = &field.option else { return quote!(#node.field(#shape, #index)) };
-        let value = match option {
-            FieldOption::Value(value) => convert_literal(value),
-            FieldOption::Default => quote_spanned!(first_span(ty)=> <#ty as ::core::default::Default>::default()),
-            FieldOption::Range(range) => quote_spanned!(first_span(range)=> #node.range::<#ty>(#range)),
-            FieldOption::Len(length) => quote_spanned!(first_span(length)=> #node.with_len::<#ty>(#length)),
-            FieldOption::With(with) => quote_spanned!(first_span(with)=> __factory::<#ty, _>(#with)(&#node.composer())),
-            FieldOption::OneOf(list) => self.one_of(list),
-        };
+        let value = option.value(ty, node);
         quote!(#node.field_or::<#ty>(#shape, #index, &mut |#node| #value))
-    }
-
-    fn one_of(&self, list: &Expr) -> TokenStream {
-        let node = &self.node;
-        let Expr::Array(array) = ungrouped(list) else {
-            let items = local("__items");
-            return quote!({ let #items = &#list[..]; ::core::clone::Clone::clone(&#items[#node.one_of(#items.len())]) });
-        };
-        let count = array.elems.len();
-        match_index(&quote!(#node.one_of(#count)), array.elems.iter().map(convert_literal).collect())
     }
 }

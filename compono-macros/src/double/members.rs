@@ -6,8 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 use super::hierarchy::Hierarchy;
 use super::method::{DoubledMethod, TraitContext};
 use super::parameters::DoubleType;
-use super::parse::lints;
-use crate::syntax::{bounds_on, unraw};
+use crate::syntax::{bounds_on, lints, unraw};
 
 /// Implements the trait at `index`. `method_names` holds those that follow `on()` so far.
 pub(super) fn implement(

@@ -28,6 +28,10 @@ use quote::{ToTokens, quote};
 use crate::errors::CompileErrors;
 use crate::syntax::is_word;
 use parse::{DoubleOptions, DoubledTrait};
+pub(crate) use {
+    output::{boxed_future, ok_type},
+    rewrite::made_static,
+};
 #[cfg(feature = "discover")]
 pub(crate) use {parse::variant_name, rewrite::generic_arguments_len};
 

@@ -65,7 +65,7 @@ impl MethodOutput {
     }
 }
 
-fn boxed_future(ty: &Type) -> Option<&Type> {
+pub(crate) fn boxed_future(ty: &Type) -> Option<&Type> {
     let (name, arguments) = name_and_arguments(ty)?;
     match (name.as_str(), &*arguments) {
         ("BoxFuture" | "LocalBoxFuture", [value]) => Some(value),
@@ -120,7 +120,7 @@ pub(super) fn is_invariant(ty: &Type) -> bool {
 }
 
 /// The `T` of a type that is named like `Result<T, ..>` or `StoreResult<T>`.
-pub(super) fn ok_type(ty: &Type) -> Option<&Type> {
+pub(crate) fn ok_type(ty: &Type) -> Option<&Type> {
     name_and_arguments(ty).filter(|(name, _)| name.ends_with("Result"))?.1.first().copied()
 }
 

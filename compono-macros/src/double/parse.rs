@@ -10,7 +10,7 @@ use syn::{AttrStyle, Attribute, Expr, ItemTrait, Path, Signature, TraitItem};
 use crate::errors::{CompileErrors, error};
 use crate::hygiene::CratePath;
 use crate::options;
-use crate::syntax::{attributes_named, is_word, last_name, mentions, trait_bounds, where_bounds};
+use crate::syntax::{is_word, last_name, lints, mentions, trait_bounds, where_bounds};
 
 #[derive(Default)]
 #[cfg_attr(feature = "discover", derive(Clone))]
@@ -78,22 +78,6 @@ pub(crate) struct TraitMethod {
     /// The twin that runs its default body, if it was discovered.
     #[cfg(feature = "discover")]
     pub(crate) twin: Option<usize>,
-}
-
-/// What an item's attributes allow, for all code that is generated for it.
-pub(crate) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
-    let mut allowed = None::<TokenStream>;
-    for attribute in attributes_named(attributes, &["allow", "expect", "deprecated"]) {
-        let lints = match attribute.meta.require_list() {
-            Ok(list) if !list.path.is_ident("deprecated") => list.tokens.clone(),
-            _ => quote!(deprecated),
-        };
-        // Macros such as `async_trait` allow lints of other compiler versions.
-        allowed
-            .get_or_insert_with(|| quote!(#[allow(unknown_lints, renamed_and_removed_lints)]))
-            .extend(quote!(#[allow(#lints)]));
-    }
-    allowed
 }
 
 pub(crate) fn item_trait(item: TokenStream) -> syn::Result<ItemTrait> {

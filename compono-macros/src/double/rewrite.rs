@@ -132,7 +132,7 @@ pub(super) fn lifetimes_of(generics: &Generics) -> Vec<&Lifetime> {
 }
 
 /// `tokens` with `'static` for each of `lifetimes`, and with `also_elided` for those that are not named.
-pub(super) fn made_static(tokens: TokenStream, lifetimes: &[&Lifetime], also_elided: bool) -> TokenStream {
+pub(crate) fn made_static(tokens: TokenStream, lifetimes: &[&Lifetime], also_elided: bool) -> TokenStream {
     if !tokens.to_string().contains(['&', '\'']) {
         return tokens;
     }

@@ -1,6 +1,7 @@
 //! Small helpers for syn's syntax trees and for tokens.
 
 mod expr;
+mod shadowing;
 mod signature;
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
@@ -10,6 +11,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, GenericArgument, Generics, Path, PathArguments, Token, TraitBound, Type, TypeParamBound};
 
 pub(crate) use expr::*;
+pub(crate) use shadowing::HiddenFunctions;
 pub(crate) use signature::*;
 
 pub(crate) type Bounds = Punctuated<TypeParamBound, Token![+]>;
@@ -68,6 +70,22 @@ pub(crate) fn attributes_named<'a>(attributes: &'a [Attribute], names: &[&str]) 
 pub(crate) fn copy_attributes(attributes: &[Attribute], names: &[&str]) -> Option<TokenStream> {
     let found = attributes_named(attributes, names);
     (!found.is_empty()).then(|| quote!(#(#found)*))
+}
+
+/// What an item's attributes allow, for all code that is generated for it.
+pub(crate) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
+    let mut allowed = None::<TokenStream>;
+    for attribute in attributes_named(attributes, &["allow", "expect", "deprecated"]) {
+        let lints = match attribute.meta.require_list() {
+            Ok(list) if !list.path.is_ident("deprecated") => list.tokens.clone(),
+            _ => quote!(deprecated),
+        };
+        // Macros such as `async_trait` allow lints of other compiler versions.
+        allowed
+            .get_or_insert_with(|| quote!(#[allow(unknown_lints, renamed_and_removed_lints)]))
+            .extend(quote!(#[allow(#lints)]));
+    }
+    allowed
 }
 
 /// A type without the parentheses, or the invisible group of a macro's `$ty`, around it.

@@ -156,3 +156,10 @@ fn near_misses_are_pointed_out() {
         &["`currency` was met as a `String`", "`Arc<FixedClock>`", "but `Arc<dyn Clock>` was asked for"],
     );
 }
+
+#[test]
+fn hooks_add_up_in_order() {
+    let mut b = Composer::builder();
+    b.adjust(|text: &mut String, _| *text = "a".to_owned()).adjust(|text: &mut String, _| text.push('b'));
+    assert_eq!(b.build().create::<String>(), "ab");
+}

@@ -74,3 +74,68 @@ fn a_profile_cycle_shows_its_loop() {
     assert_says(error, &["first -> second -> first"]);
     assert_eq!(Composer::builder().profile(with_data(0)).try_build().unwrap_err().kind(), ErrorKind::Cycle);
 }
+
+/// Sixteen layers, each of which holds four of the next in a `$holder`.
+macro_rules! layers {
+    ($holder:ident $(#[$how:meta])?; $last:ident) => { #[derive(Compose)] pub struct $last { name: String } };
+    ($holder:ident $(#[$how:meta])?; $this:ident $next:ident $($rest:ident)*) => {
+        #[derive(Compose)]
+        $(#[$how])?
+        pub struct $this { a: $holder<$next>, b: $holder<$next>, c: $holder<$next>, d: $holder<$next> }
+        impl $this {
+            fn new(a: $holder<$next>, b: $holder<$next>, c: $holder<$next>, d: $holder<$next>) -> Self { $this { a, b, c, d } }
+        }
+        layers!($holder $(#[$how])?; $next $($rest)*);
+    };
+}
+
+mod multiplying {
+    use std::sync::Arc;
+
+    use compono::{Compose, Composer, ErrorKind};
+
+    use crate::support::assert_says;
+
+    macro_rules! graphs {
+        ($($module:ident: $holder:ident $(#[$how:meta])?,)*) => {$(
+            mod $module {
+                use super::*;
+                layers!($holder $(#[$how])?; A B C D E F G H I J K L M N O P);
+            }
+        )*};
+    }
+    graphs!(shared: Arc, boxed: Box, listed: Vec, constructed: Arc #[compono(with = Self::new)],);
+
+    fn error_of<T: Compose>() -> compono::Error {
+        let error = Composer::new().try_create::<T>().err().expect("it is too large");
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+        error
+    }
+
+    #[test]
+    fn whatever_holds_a_graph_together_it_ends() {
+        for error in [error_of::<shared::A>(), error_of::<constructed::A>()] {
+            assert_says(error, &["5000000 values", "A, B, C", "b.singleton::<Arc<B>>();", "b.singleton::<Arc<L>>();"]);
+        }
+        for error in [error_of::<boxed::A>(), error_of::<listed::A>()] {
+            assert_says(error, &["A, B, C", "singleton"]);
+        }
+    }
+
+    #[test]
+    fn the_advice_mends_it() {
+        use shared::*;
+        let mut b = Composer::builder();
+        macro_rules! singletons {
+            ($($layer:ident)*) => { $(b.singleton::<Arc<$layer>>();)* };
+        }
+        singletons!(B C D E F G H I J K L M N O P);
+        assert!(b.build().try_create::<A>().is_ok());
+    }
+
+    #[test]
+    fn a_collection_that_is_large_on_purpose_is_not_counted() {
+        let rows: Vec<[u8; 30]> = Composer::builder().collection_size(200_000).build().create();
+        assert_eq!(rows.len(), 200_000);
+    }
+}

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, dead_code, reason = "many types here exist only to be composed")]
 
+mod callbacks;
 mod configuration;
 mod construct;
 mod defaults;
@@ -14,7 +15,11 @@ mod fixtures;
 mod golden;
 mod hints;
 mod limits;
+#[cfg(feature = "tracing")]
+mod logs;
 mod macro_input;
+mod matrices;
+mod parameter_options;
 mod parameters;
 #[cfg(feature = "fake")]
 mod realistic;
@@ -23,3 +28,4 @@ mod resolution;
 mod rows;
 mod stability;
 mod support;
+mod wide_values;

@@ -17,6 +17,7 @@ use super::sharing::unused;
 use super::{Node, Step, failure, resolve};
 use crate::ErrorKind;
 use crate::describe::{Shape, ShapeKind, Type};
+use crate::values::wide::Wide;
 
 /// How often a factory or constructor may run inside itself.
 const MAX_REPEATS: usize = 24;
@@ -168,8 +169,8 @@ fn leads_to_running_factory(node: &Node<'_>, ty: &'static Type) -> bool {
 
 /// Whether an option or collection of these parts must stay empty.
 pub(crate) fn must_stay_empty(node: &Node<'_>, parts: &[&'static Type]) -> bool {
-    let is_empty =
-        !node.recursion.is_absent() && (must_end(node) || parts.iter().any(|part| would_not_end(node, part)));
+    let is_empty = node.wide == Wide::NEUTRAL
+        || !node.recursion.is_absent() && (must_end(node) || parts.iter().any(|part| would_not_end(node, part)));
     if is_empty {
         unused::note_skipped_parts(node.state(), node.ty);
     }

@@ -36,6 +36,8 @@ pub(crate) struct RowSettings {
     pub(crate) explicit: bool,
     pub(crate) tags: Vec<String>,
     pub(crate) serial: bool,
+    /// For a `#[case]`, its own `#[should_panic]`.
+    pub(crate) should_panic: Option<&'static str>,
     pub(crate) seed: Option<(u64, &'static Location<'static>)>,
 }
 
@@ -95,6 +97,12 @@ impl<T> Case<T> {
     #[track_caller]
     pub fn seed(mut self, seed: u64) -> Case<T> {
         self.settings.seed = Some((seed, Location::caller()));
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn __should_panic(mut self, expected: &'static str) -> Case<T> {
+        self.settings.should_panic = Some(expected);
         self
     }
 }

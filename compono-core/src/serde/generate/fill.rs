@@ -10,6 +10,7 @@ use crate::context::panics::{self, EarlyExit};
 use crate::serde::de_error::{DeError, DeResult, Recovery};
 use crate::serde::plan::{Plan, SerdeName};
 use crate::serde::type_plan::TypePlan;
+use crate::values::wide::Wide;
 
 /// How often a type that refuses gets new input. The last few draws leave out all that is optional.
 const MAX_DRAWS: u64 = 500;
@@ -19,6 +20,7 @@ const CONFIGURED_DRAWS: u64 = 8;
 /// The steps that refused draws may take, plus so many for each step of an accepted draw.
 const MAX_WASTE: u64 = 60_000;
 const WASTE_PER_STEP: u64 = 8;
+const MAX_WIDE_STEPS: u64 = 200_000;
 const REDRAW_SALT: u64 = 0x7265_6472_6177_6e21;
 
 /// Which part of its parent a value is.
@@ -145,7 +147,11 @@ impl ValueDeserializer<'_> {
                 return Err(self.give_up(error));
             }
             if draws >= max_draws || generation.wasted.get() > allowed {
-                return Err(self.give_up(first.unwrap_or(error)));
+                return if self.accepts_wide_values(build) {
+                    Ok(())
+                } else {
+                    Err(self.give_up(first.unwrap_or(error)))
+                };
             }
             if is_redraw && first.is_none() {
                 first = Some(error);
@@ -165,6 +171,27 @@ impl ValueDeserializer<'_> {
             let Err(next) = de.build_catching(build) else { return Ok(()) };
             error = next;
         }
+    }
+
+    fn accepts_wide_values(&self, build: &mut Build<'_>) -> bool {
+        let (generation, mut de, start, wasted) =
+            (self.generation, *self, self.generation.steps.get(), self.generation.wasted.get());
+        for draw in (0..Wide::DRAWS)
+            .take_while(|_| generation.offers_wide_values && generation.steps.get() - start < MAX_WIDE_STEPS)
+        {
+            (de.wide, de.key) = Wide::draw(draw, self.key.salted(REDRAW_SALT).nth(MAX_DRAWS + draw));
+            match de.build_catching(build) {
+                Ok(()) => {
+                    // None of this counts against the value's other parts.
+                    generation.steps.set(start);
+                    generation.wasted.set(wasted);
+                    return true;
+                }
+                Err(error) if error.0.recovery == Recovery::GiveUp => break,
+                Err(_) => {}
+            }
+        }
+        false
     }
 
     fn give_up(&self, mut error: DeError) -> DeError {

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::{DeTypeInfo, Observation, UNLIMITED, ValueDeserializer, VisitorRequest};
 use crate::Generate;
 use crate::compose::recursion::RecursionBudget;
-use crate::compose::{Node, Step};
+use crate::compose::{Node, Step, size_limit};
 use crate::describe::{Name, Type};
 use crate::seed::{Key, hash};
 use crate::serde::de_error::{DeError, Recovery};
@@ -58,6 +58,9 @@ impl<'a> ValueDeserializer<'a> {
         self.generation.steps.set(self.generation.steps.get() + 1);
         if self.generation.trial.is_some() && self.generation.steps.get() > MAX_TRIAL_STEPS {
             return VisitorInput::Error(DeError::new("it is too large to learn".to_owned(), Recovery::GiveUp));
+        }
+        if self.generation.trial.is_none() {
+            size_limit::count(self.request, 1);
         }
         self.depth += 1;
         loop {
@@ -209,7 +212,7 @@ impl<'a> ValueDeserializer<'a> {
     /// A request to the core, with this part's name, key and widening.
     pub(super) fn child_request(&self, ty: &'static Type, step: Step) -> Node<'a> {
         let mut request = self.request.child(ty, self.name, self.key, step);
-        request.widening = self.widening;
+        (request.widening, request.wide) = (self.widening, self.wide);
         request
     }
 

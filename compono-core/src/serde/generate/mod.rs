@@ -35,6 +35,7 @@ use crate::describe::Name;
 use crate::seed::Key;
 use crate::support::type_id::id_without_lifetimes;
 use crate::values::numbers::IntegerClass;
+use crate::values::wide::Wide;
 
 const BUDGET: RecursionBudget = RecursionBudget(32);
 /// An `optional_depth` that fills every level.
@@ -123,6 +124,8 @@ pub(super) struct Generation {
     pub(super) trial: Option<RefCell<TrialResult>>,
     configured: bool,
     catches_panics: bool,
+    /// Whether a part that refuses every default value is then offered wider ones.
+    pub(super) offers_wide_values: bool,
     pub(super) steps: Cell<u64>,
     /// The steps of draws that were refused.
     wasted: Cell<u64>,
@@ -173,6 +176,7 @@ pub(super) struct ValueDeserializer<'a> {
     /// The product of the lengths of the collections around it.
     enclosing_items: u32,
     widening: u32,
+    wide: Wide,
     depth: u16,
     /// How often a type was met inside itself on the way here.
     reentries: u8,
@@ -200,6 +204,7 @@ impl<'a> ValueDeserializer<'a> {
             budget: BUDGET,
             enclosing_items: 1,
             widening: request.widening,
+            wide: request.wide,
             depth: 0,
             reentries: 0,
             optional_depth: UNLIMITED,

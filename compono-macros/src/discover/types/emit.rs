@@ -138,7 +138,7 @@ fn by_routes(writer: &mut FieldWriter, routes: &[Route]) -> TokenStream {
 fn call(writer: &mut FieldWriter, Constructor { name, arguments, output, .. }: &Constructor) -> TokenStream {
     let mut values = Vec::new();
     for (argument, ty) in arguments {
-        let passing = PassingMode::of_foreign(ty);
+        let passing = PassingMode::of_data(ty);
         values.push(passing.pass(ty, &writer.argument(argument, passing.composed_type(ty))));
     }
     writer.end_variant(&unraw(name), &|variant| variant);

@@ -1,5 +1,7 @@
 //! Generates the constant that describes a type to the runtime.
 
+mod callback;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
@@ -7,6 +9,7 @@ use syn::parse::ParseStream;
 
 use crate::hygiene::CratePath;
 use crate::syntax::{first_span, is_dyn, name_and_arguments, unwrapped};
+use callback::describe_callback;
 
 /// Whether a type that is not `Compose` may still need no configuration.
 const HAS_OTHER_ROUTES: bool = cfg!(any(feature = "discover", feature = "serde"));
@@ -28,6 +31,9 @@ pub(crate) fn describe(ty: &Type) -> TokenStream {
 
 /// As [`describe`], with the element types given.
 pub(crate) fn describe_container(ty: &Type, elements: &[&Type]) -> TokenStream {
+    if let Some(callback) = describe_callback(ty) {
+        return quote!(const { #callback });
+    }
     let candidates = candidates(ty, elements, false);
     // In a `const` block, unused candidates are never compiled.
     let needs_no_block = is_primitive(ty, elements) || elements.is_empty() && !HAS_OTHER_ROUTES;
@@ -36,7 +42,7 @@ pub(crate) fn describe_container(ty: &Type, elements: &[&Type]) -> TokenStream {
 
 /// As [`describe`], for use inside a `const` item. That needs no `const` blocks, each of which slows the build.
 pub(crate) fn describe_in_const(ty: &Type) -> TokenStream {
-    candidates(ty, &element_types(ty), true)
+    describe_callback(ty).unwrap_or_else(|| candidates(ty, &element_types(ty), true))
 }
 
 fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
@@ -63,14 +69,14 @@ fn candidates(ty: &Type, elements: &[&Type], in_const: bool) -> TokenStream {
 
 /// As [`describe`], but a compile error unless `ty` can be made with no configuration.
 pub(crate) fn describe_provided(ty: &Type) -> TokenStream {
-    if !HAS_OTHER_ROUTES {
+    if !HAS_OTHER_ROUTES && !ty.to_token_stream().to_string().contains("Fn") {
         return quote!(<#ty as __Described>::TYPE);
     }
     let (mut checks, description) = (TokenStream::new(), describe(ty));
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {
         let elements = element_types(ty);
-        if elements.is_empty() && !is_primitive(ty, &elements) {
+        if elements.is_empty() && !is_primitive(ty, &elements) && describe_callback(ty).is_none() {
             checks.extend(match cfg!(feature = "discover") {
                 true => quote_spanned!(first_span(ty)=> const { __provided::<#ty, _>(&(__Probe::<#ty>::IS_COMPOSE, __Found::<#ty, _>::IS_FOUND)) };),
                 false => quote_spanned!(first_span(ty)=> let _ = __Probe::<#ty>::provided;),
@@ -145,6 +151,7 @@ pub(crate) enum PassingMode {
         owner: Option<Box<Type>>,
         mutable: bool,
     },
+    /// `&Composer`, by its spelling. A probe tells ours from a type of the user's that has that name.
     Composer,
 }
 
@@ -158,7 +165,7 @@ impl PassingMode {
         let name = name_and_arguments(target).filter(|(_, arguments)| arguments.is_empty()).map(|(name, _)| name);
         let (span, mutable) = (first_span(target), reference.mutability.is_some());
         let owner = match (target, name.as_deref()) {
-            (_, Some("Composer")) => return PassingMode::Composer,
+            (_, Some("Composer")) if !mutable => return PassingMode::Composer,
             (Type::Slice(syn::TypeSlice { elem, .. }), _) => quote_spanned!(span=> ::std::vec::Vec<#elem>),
             (Type::TraitObject(_), _) => quote_spanned!(span=> ::std::boxed::Box<#target>),
             (_, Some("str")) => quote_spanned!(span=> ::std::string::String),
@@ -169,14 +176,11 @@ impl PassingMode {
         PassingMode::Borrowed { owner: syn::parse2(owner).ok(), mutable }
     }
 
-    /// As [`of`](Self::of), for another crate's function, which has never heard of our `Composer`.
-    #[cfg(feature = "discover")]
-    pub(crate) fn of_foreign(ty: &Type) -> PassingMode {
-        match (PassingMode::of(ty), unwrapped(ty)) {
-            (PassingMode::Composer, Type::Reference(to)) => {
-                PassingMode::Borrowed { owner: None, mutable: to.mutability.is_some() }
-            }
-            (mode, _) => mode,
+    /// As [`of`](Self::of), where the type cannot be our `Composer`.
+    pub(crate) fn of_data(ty: &Type) -> PassingMode {
+        match PassingMode::of(ty) {
+            PassingMode::Composer => PassingMode::Borrowed { owner: None, mutable: false },
+            mode => mode,
         }
     }
 
@@ -184,7 +188,7 @@ impl PassingMode {
     pub(crate) fn composed_type<'a>(&'a self, ty: &'a Type) -> &'a Type {
         match (self, unwrapped(ty)) {
             (PassingMode::Borrowed { owner: Some(owner), .. }, _) => owner,
-            (PassingMode::Borrowed { .. }, Type::Reference(reference)) => &reference.elem,
+            (PassingMode::Borrowed { .. } | PassingMode::Composer, Type::Reference(reference)) => &reference.elem,
             _ => ty,
         }
     }
