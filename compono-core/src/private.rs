@@ -113,7 +113,7 @@ pub mod __doubles {
     pub use crate::doubles::closures::{
         ClosureSource as __Source, Erases as __Erases, StoredClosure as __Closure, Takes as __Takes,
     };
-    pub use crate::doubles::futures::{Arguments as __Arguments, NotSendArguments as _};
+    pub use crate::doubles::futures::{Arguments as __Arguments, NotSendAnswer as _, NotSendArguments as _};
     pub use crate::doubles::handle::{Double as __Double, Handle as __Handle, double_shape as __double_shape};
     pub use crate::doubles::keepers::{NotKnown as _, keeper_of as __keeper_of};
     pub use crate::doubles::loans::NotSendValue as _;

@@ -27,6 +27,9 @@ pub(super) fn resolve(node: &mut Node<'_>, slot: &mut Slot<'_>) {
     }
     recursion::take_budget(node);
     let Resolution { value, needs_finishing } = configured(node);
+    if value.is_some() || needs_finishing {
+        node.state().configured_requests.update(|count| count + 1);
+    }
     match value {
         Some(value) => slot.put_boxed(value),
         None => {

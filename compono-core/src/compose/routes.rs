@@ -64,6 +64,14 @@ impl Node<'_> {
         made.expect("a failure unwinds")
     }
 
+    /// A value of an enum. `make` takes a variant's index.
+    #[inline]
+    pub fn by_variants<T>(&self, shape: &'static Shape, make: fn(&Node<'_>, &'static Shape, usize) -> T) -> T {
+        let mut made = None;
+        try_variants(self, shape, &mut |variant| made = Some(make(self, shape, variant)));
+        made.expect("a failure unwinds")
+    }
+
     /// The route through another description of this type, which does its own retrying.
     #[inline]
     pub fn through<T: 'static>(&self, ty: &'static Type) -> RouteResult<T> {
@@ -75,14 +83,22 @@ impl Node<'_> {
     }
 }
 
+/// Once a route has refused, no other may hide that: not one that takes no argument, whose value need not be valid, and
+/// none at all if the refused arguments were configured.
 fn try_routes(node: &Node<'_>, shape: &'static Shape, attempt: &mut Attempt<'_>) {
-    let routes = recursion::usable_routes(node, shape);
-    let mut refusals: Vec<Option<Refusal>> = routes.iter().map(|_| None).collect();
+    let (mut routes, configured) = (recursion::usable_routes(node, shape), &node.state().configured_requests);
+    let (takes_arguments, first) =
+        (|route: usize| shape.variants[route].start < shape.variants[route].end, routes.first().copied());
+    routes.retain(|route| takes_arguments(*route) || Some(*route) == first);
+    let (mut refusals, configured_before): (Vec<Option<Refusal>>, _) =
+        (routes.iter().map(|_| None).collect(), configured.get());
     for draws in [0..FIRST_DRAWS, FIRST_DRAWS..HARMLESS_DRAWS + Wide::DRAWS] {
         for (&route, refusal) in routes.iter().zip(&mut refusals) {
-            let takes_arguments = shape.variants[route].start < shape.variants[route].end;
+            if refusal.is_none() && configured.get() > configured_before {
+                break;
+            }
             for draw in draws.clone() {
-                if refusal.as_ref().is_some_and(|refusal| refusal.is_final || !takes_arguments) {
+                if refusal.as_ref().is_some_and(|refusal| refusal.is_final || !takes_arguments(route)) {
                     break;
                 }
                 let Err(new) = run_draw(node, route, draw, attempt) else { return };
@@ -92,7 +108,22 @@ fn try_routes(node: &Node<'_>, shape: &'static Shape, attempt: &mut Attempt<'_>)
             }
         }
     }
-    fail(node, shape, &routes, &refusals)
+    let mut error = error(node, shape, &routes, &refusals);
+    error.0.is_refusal = !routes.is_empty() && configured.get() == configured_before;
+    failure::raise(node, error)
+}
+
+/// A variant whose fields refuse every value is passed over, or the enum would compose on some seeds only.
+fn try_variants(node: &Node<'_>, shape: &'static Shape, make: &mut dyn FnMut(usize)) {
+    let (mut chosen, mut others) = (recursion::choose_variant(node, shape), None);
+    while let Err(error) = failure::attempt(node, &mut || make(chosen)) {
+        let others = others.get_or_insert_with(|| recursion::usable_routes(node, shape));
+        others.retain(|other| *other != chosen);
+        if !error.0.is_refusal || others.is_empty() {
+            failure::raise(node, error);
+        }
+        chosen = others[node.key.mixed().below(others.len() as u64) as usize];
+    }
 }
 
 /// A panic of the type's own code is a refusal. A failure to compose an argument goes on.
@@ -125,7 +156,11 @@ fn run_draw(node: &Node<'_>, route: usize, draw: u64, attempt: &mut Attempt<'_>)
 }
 
 #[cold]
-pub(crate) fn fail(node: &Node<'_>, shape: &Shape, routes: &[usize], refusals: &[Option<Refusal>]) -> ! {
+pub(crate) fn fail_left_out(node: &Node<'_>, shape: &Shape) -> ! {
+    failure::raise(node, error(node, shape, &[], &[]))
+}
+
+fn error(node: &Node<'_>, shape: &Shape, routes: &[usize], refusals: &[Option<Refusal>]) -> Error {
     let name = node.ty.short_name();
     let (kind, mut explanation) = match routes {
         [] => {
@@ -138,5 +173,5 @@ pub(crate) fn fail(node: &Node<'_>, shape: &Shape, routes: &[usize], refusals: &
         explanation += &format!("  {}: {first_line}\n", shape.variants[*route].name.text);
     }
     explanation += &format!("Register it in a profile:\n    b.register(|_| -> {name} {{ .. }})");
-    failure::fail(node, kind, explanation)
+    failure::error(node, kind, explanation)
 }

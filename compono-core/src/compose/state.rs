@@ -50,6 +50,8 @@ pub(crate) struct LocalState {
     pub(super) requested_at: Cell<Option<&'static Location<'static>>>,
     /// An estimate of the memory that the collections of the current outermost value take.
     pub(crate) collection_bytes: Cell<u64>,
+    /// How many requests configuration has had a say in.
+    pub(super) configured_requests: Cell<u64>,
     pub(crate) used_ids: RefCell<UsedIds>,
     /// Whether the user built this composer, so that no runner reports on it.
     pub(super) is_standalone: Cell<bool>,
@@ -64,6 +66,7 @@ impl LocalState {
             is_catching: Cell::new(false),
             requested_at: Cell::new(None),
             collection_bytes: Cell::new(0),
+            configured_requests: Cell::new(0),
             used_ids: RefCell::new(UsedIds::new(root_key)),
             is_standalone: Cell::new(false),
         }

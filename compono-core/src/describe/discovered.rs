@@ -25,7 +25,7 @@ pub trait Discovered<Marker>: Sized + 'static {
 
     /// Not written for a type that is left out, as the compiler refuses any function that returns some such types.
     fn __make(node: &Node<'_>) -> Self {
-        routes::fail(node, Self::__SHAPE, &[], &[])
+        routes::fail_left_out(node, Self::__SHAPE)
     }
 }
 

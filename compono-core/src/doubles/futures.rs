@@ -5,6 +5,8 @@ use std::pin::Pin;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll};
 
+use send_wrapper::SendWrapper;
+
 use super::call::{Call, CallState};
 use super::state::Answer;
 use super::thread_bound::ThreadBound;
@@ -117,5 +119,42 @@ impl<T, F> Deferred<T, F> {
         F: FnOnce(&Call, T) -> Option<R>,
     {
         self.1(call, self.0)
+    }
+}
+
+#[allow(missing_docs)]
+impl<R: Send> Answered<R> {
+    #[inline]
+    pub fn sendable(self) -> Self {
+        self
+    }
+}
+
+#[allow(missing_docs)]
+impl<T, F> Deferred<T, F> {
+    #[inline]
+    pub fn sendable(self) -> Self {
+        self
+    }
+}
+
+/// An answer that is not known to be `Send`, in a future that must be. Only the calling thread can take it.
+pub struct AnsweredHere<R>(Option<SendWrapper<R>>);
+
+#[allow(missing_docs)]
+impl<R> AnsweredHere<R> {
+    pub fn take(self, _: &Call) -> Option<R> {
+        self.0.map(SendWrapper::take)
+    }
+}
+
+#[allow(missing_docs)]
+pub trait NotSendAnswer<R> {
+    fn sendable(self) -> AnsweredHere<R>;
+}
+
+impl<R> NotSendAnswer<R> for Answered<R> {
+    fn sendable(self) -> AnsweredHere<R> {
+        AnsweredHere(self.0.map(SendWrapper::new))
     }
 }

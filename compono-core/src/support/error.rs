@@ -50,6 +50,8 @@ pub(crate) struct ErrorDetails {
     pub(crate) hints: Vec<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) source: Option<BoxError>,
+    /// Whether a discovered type refused values that no configuration had a say in. An enum may then take another variant.
+    pub(crate) is_refusal: bool,
 }
 
 impl Error {
@@ -64,6 +66,7 @@ impl Error {
             hints: Vec::new(),
             seed: None,
             source: None,
+            is_refusal: false,
         }))
     }
 

@@ -44,6 +44,12 @@ impl FieldWriter {
     }
 
     pub(crate) fn enum_value(&mut self, variants: &[FieldList<'_>]) -> TokenStream {
+        let FieldWriter { node, shape, .. } = self;
+        let index = quote!(#node.variant(#shape));
+        self.variant_at(&index, variants)
+    }
+
+    pub(crate) fn variant_at(&mut self, index: &TokenStream, variants: &[FieldList<'_>]) -> TokenStream {
         let mut arms = Vec::new();
         for variant @ FieldList { name, .. } in variants {
             arms.push(self.variant_value(variant, &quote!(Self::#name)));
@@ -51,8 +57,7 @@ impl FieldWriter {
         if arms.is_empty() {
             arms.push(quote!(::core::unreachable!()));
         }
-        let FieldWriter { node, shape, .. } = self;
-        match_index(&quote!(#node.variant(#shape)), arms)
+        match_index(index, arms)
     }
 
     pub(crate) fn variant_value(&mut self, list: &FieldList<'_>, path: &TokenStream) -> TokenStream {

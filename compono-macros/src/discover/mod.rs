@@ -11,6 +11,7 @@ mod reach;
 mod resolve;
 mod source;
 mod traits;
+mod type_key;
 mod types;
 
 use proc_macro2::{Span, TokenStream};
@@ -55,6 +56,7 @@ pub(crate) fn expand(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
             use ::std::prelude::rust_2024::*;
             #prelude
             pub struct __Here;
+            pub struct __HereForDoubles;
             const _: () = { #clash_checks };
             #crate_path::__twin!();
             #doubles

@@ -71,7 +71,7 @@ impl Discovery {
             return made_by_macro(name, &call.name);
         }
         let hint = self.closest_export(module, name).map(|close| format!("; did you mean `{close}`?"));
-        let other = "; check the spelling. If a macro made it, it cannot be discovered".to_owned();
+        let other = ". Check the spelling; a function, or an item that a macro made, cannot be discovered".to_owned();
         format!("`{module_name}` has no type, trait or module `{name}`{}", hint.unwrap_or(other))
     }
 
@@ -169,7 +169,7 @@ impl Discovery {
             Err(_) if is_generic && item.item.kind != ItemKind::Alias => return Ok(()),
             ty => ty?,
         };
-        self.named_types.extend(named_at.map(|at| (super::reach::key(&ty), at.span())));
+        self.named_types.extend(named_at.map(|at| (super::type_key::key(&ty), at.span())));
         self.reach(&ty, &[]);
         Ok(())
     }

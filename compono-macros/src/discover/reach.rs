@@ -11,6 +11,7 @@ use super::resolve::qualify::segments;
 use super::resolve::{Definition, ItemRef, Resolver};
 use super::source::items::ItemKind;
 use super::traits::Traits;
+use super::type_key::{INEXACT, key};
 use crate::hygiene::CratePath;
 use crate::syntax::{name_and_arguments, trait_bounds, type_arguments, unwrapped};
 
@@ -26,7 +27,7 @@ pub(super) struct Discovery {
     /// The types that the call names, by [`key`].
     pub(super) named_types: HashMap<String, Span>,
     pub(super) named_traits: Vec<ItemRef>,
-    /// Those that were met without all their arguments. Each is served for any, unless it is also met with some.
+    /// Those that were met without all their arguments. Each is served for any.
     pub(super) generic_items: Vec<ItemRef>,
     pub(super) traits: Traits,
     /// The code for each type, by [`key`].
@@ -41,8 +42,10 @@ pub(super) struct Discovery {
     pub(super) checks_at_call: TokenStream,
     queue: VecDeque<Target>,
     seen: HashSet<String>,
-    /// For each item that is served, whether that is for any arguments.
-    served_generically: HashMap<usize, bool>,
+    /// The items that are served for any arguments.
+    served_generically: HashSet<usize>,
+    /// For each generic item, the keys of the types that it is served as.
+    instances: HashMap<usize, Vec<String>>,
 }
 
 /// A type to serve.
@@ -53,14 +56,6 @@ pub(super) struct Target {
     pub(super) ty: Type,
     /// The generic items that led here, and this one.
     pub(super) trail: Vec<usize>,
-}
-
-/// Equal for equal types, if both are qualified.
-pub(super) fn key(ty: &Type) -> String {
-    let text: String = made_static(ty).to_token_stream().to_string().split_whitespace().collect();
-    let text = text.replace("+'static", "").replace("+Sync+Send", "+Send+Sync").replace("usize;", ";");
-    // Parentheses that only group go; so do a tuple's, whose commas remain.
-    text.replace(['(', ')'], "")
 }
 
 pub(super) fn made_static(ty: &Type) -> Type {
@@ -141,6 +136,10 @@ impl Discovery {
         if let Some(Definition::Item(item)) = self.definition(path) { Some(item) } else { None }
     }
 
+    pub(super) fn is_visible(&self, item: &ItemRef) -> bool {
+        self.resolver.sources.is_visible(&item.item.visibility, item.module, self.resolver.caller)
+    }
+
     pub(super) fn reach(&mut self, ty: &Type, parameters: &[String]) {
         self.reach_from(ty, parameters, None);
     }
@@ -169,9 +168,19 @@ impl Discovery {
                     self.generic_items.extend((item.item.kind != ItemKind::Trait).then(|| item.clone()));
                     continue;
                 }
-                Definition::Item(item) if self.served_generically.get(&item.id()) == Some(&true) => continue,
+                Definition::Item(item) if self.served_generically.contains(&item.id()) => continue,
                 Definition::Item(item) if !path.path.segments.iter().all(|segment| segment.arguments.is_none()) => {
-                    self.served_generically.insert(item.id(), false);
+                    // One that may be another's twin under a second spelling is left out.
+                    let (own, others) = (key(&ty), self.instances.entry(item.id()).or_default());
+                    let may_clash = |other: &String| own.contains(INEXACT) || other.contains(INEXACT);
+                    if item.item.kind != ItemKind::Trait && !others.contains(&own) {
+                        if others.iter().any(may_clash) {
+                            continue;
+                        }
+                        others.push(own);
+                    } else if own.contains(INEXACT) && item.item.kind == ItemKind::Trait {
+                        continue;
+                    }
                     [trail, &[item.id()]].concat()
                 }
                 Definition::Item(_) => Vec::new(),
@@ -214,18 +223,20 @@ impl Discovery {
 
     /// Serves all that was reached, and all that this reaches in turn.
     pub(super) fn serve_types(&mut self) {
-        let mut next_generic = 0;
+        let (mut next_generic, mut tried) = (0, HashSet::new());
         loop {
             while let Some(target) = self.queue.pop_front() {
                 self.serve(&target);
             }
             let Some(item) = self.generic_items.get(next_generic).cloned() else { return };
             next_generic += 1;
-            if !self.served_generically.contains_key(&item.id())
-                && !self.skipped.contains(&Definition::Item(item.clone()))
-            {
-                self.served_generically.insert(item.id(), true);
-                self.serve_generically(&item);
+            let instances = self.instances.get(&item.id()).map_or(&[][..], |keys| keys);
+            // Beside impls for some arguments, it can be served only for doubles, which those do not have.
+            let (is_for_doubles, has_double) =
+                (!instances.is_empty(), instances.iter().any(|key| key.contains("Double")));
+            if tried.insert(item.id()) && !has_double && !self.skipped.contains(&Definition::Item(item.clone())) {
+                self.served_generically.extend((!is_for_doubles).then_some(item.id()));
+                self.serve_generically(&item, is_for_doubles);
             }
         }
     }

@@ -115,7 +115,7 @@ impl DoubledMethod<'_> {
         let (answer, names) = (local("__answer"), self.arguments.iter().map(|argument| &argument.name));
         let (names, when) =
             (quote!((#(#names,)*)), if self.future_may_hold_arguments() { quote!(later) } else { quote!(now) });
-        let start = quote!(__Arguments(#names).#when(&#call, |#call, #names| if let __Some(#f) = #closure { #run } else { __None }));
+        let start = quote!(__Arguments(#names).#when(&#call, |#call, #names| if let __Some(#f) = #closure { #run } else { __None }).sendable());
         let finish = quote!(#answered: { if let __Some(#value) = #answer.take(&#call) { break #answered #value; } #wait #stored_value });
         let (start, finish) = match default {
             None => (start, finish),

@@ -4,11 +4,11 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, GenericParam, TraitItemType};
 
-use super::hierarchy::{self, Hierarchy, is_marker};
-use super::parse::DoubledTrait;
+use super::hierarchy::{self, Hierarchy, Implemented, is_marker};
+use super::parse::{DoubledTrait, TraitMethod};
 use super::rewrite::{lifetimes_of, made_static, with_lifetimes};
 use crate::errors::error;
-use crate::syntax::{bounds_on, generic_arguments, last_name, mentions, unraw};
+use crate::syntax::{bounds_on, generic_arguments, last_name, mentions, typed_inputs, unraw, unwrapped};
 
 /// The struct is written before the supertraits are known, with this many spare parameters for their associated types.
 pub(super) const MAX_INHERITED_TYPES: usize = 8;
@@ -111,12 +111,41 @@ impl DoubleType {
             for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
                 predicates.extend(bounds_on(predicate, "Self").is_none().then(|| quote!(#predicate,)));
             }
+            self.predicates.extend(sendable_arguments(&hierarchy.traits[index], &self.parameter_names));
             let lifetimes = lifetimes_of(generics);
             let rewrite = |tokens| made_static(substitution.apply(tokens, false), &lifetimes, false);
             self.parameters.extend(rewrite(&parameters));
             self.predicates.extend(rewrite(&predicates));
         }
     }
+}
+
+/// `#[async_trait]` moves a method's arguments into a future that is `Send`, so the double's parameters must allow that.
+fn sendable_arguments(Implemented { doubled, substitution, .. }: &Implemented, parameters: &[String]) -> TokenStream {
+    let (mut predicates, is_send) =
+        (TokenStream::new(), doubled.async_trait().is_some_and(|attribute| attribute.meta.require_path_only().is_ok()));
+    for TraitMethod { signature, .. } in doubled.methods.iter().filter(|_| is_send && !parameters.is_empty()) {
+        for input in typed_inputs(signature).into_iter().filter(|_| signature.asyncness.is_some()) {
+            let (ty, marker) = match unwrapped(&input.ty) {
+                syn::Type::Reference(to) => {
+                    (&*to.elem, if to.mutability.is_some() { quote!(__Send) } else { quote!(__Sync) })
+                }
+                ty => (ty, quote!(__Send)),
+            };
+            let ty = substitution.apply(ty, false);
+            let is_own = signature.generics.type_params().any(|own| mentions(ty.clone(), &own.ident.to_string()))
+                || mentions(ty.clone(), "impl");
+            for name in parameters.iter().filter(|name| !is_own && mentions(ty.clone(), name)) {
+                let name = format_ident!("{name}");
+                predicates.extend(if ty.to_string().contains(['&', '\'']) {
+                    quote!(#name: __Sync,)
+                } else {
+                    quote!(#ty: #marker,)
+                });
+            }
+        }
+    }
+    predicates
 }
 
 /// The bounds of the one type that stands for an associated type, whatever its lifetimes and its trait's.

@@ -6,6 +6,8 @@ mod builds;
 mod discovery;
 mod doubles;
 mod fixtures;
+mod logs;
+mod matrices;
 mod mistakes;
 mod replay;
 mod rows;

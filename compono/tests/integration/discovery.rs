@@ -107,9 +107,42 @@ impl<T> FromIterator<T> for Bag<T> {
     }
 }
 
+#[derive(Default)]
+struct Age(u8);
+
+impl Age {
+    fn new(age: u8) -> Age {
+        assert!(age >= 18, "too young");
+        Age(age)
+    }
+
+    fn empty() -> Age {
+        Age(0)
+    }
+}
+
+enum Payment {
+    Cash,
+    Card(Impossible),
+}
+
+struct Total {
+    sum: u32,
+    double: u32,
+}
+
+impl Total {
+    fn new(parts: impl Iterator<Item = u32>) -> Total {
+        let sum = parts.sum();
+        Total { sum, double: 2 * sum }
+    }
+}
+
+struct Invoice(Total);
+
 mod found {
     compono::discover!(
-        super::{Booking, Choice, Impossible, Text, Bag<super::Guest>},
+        super::{Age, Payment, Invoice, Booking, Choice, Impossible, Text, Bag<super::Guest>},
         crate::discovery::LabelSet,
         skip(super::Skipped),
     );
@@ -158,6 +191,23 @@ fn a_variant_is_chosen_only_if_something_provides_it() {
 fn a_constructor_that_refuses_everything_says_why() {
     let error = try_create!(seeded(1), Impossible).err().unwrap();
     assert_says(error, &["`Impossible` refused every value", "new: 1 will not do", "b.register(|_| -> Impossible"]);
+}
+
+#[test]
+fn a_refusal_is_not_hidden_by_a_default() {
+    assert!((0..20).all(|seed| create!(seeded(seed), Age).0 >= 18));
+    let c = Composer::builder().named("age", |_| 3_u8).build();
+    assert_says(try_create!(c, Age).err().unwrap(), &["new: it panicked: too young"]);
+}
+
+#[test]
+fn a_variant_that_refuses_every_value_is_passed_over() {
+    assert!((0..20).all(|seed| matches!(create!(seeded(seed), Payment), Payment::Cash)));
+}
+
+#[test]
+fn private_fields_are_not_written_around_a_constructor() {
+    assert_says(try_create!(seeded(1), Invoice).err().unwrap(), &["left out `Total`", "its `new` cannot be used"]);
 }
 
 #[test]

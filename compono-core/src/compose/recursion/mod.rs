@@ -195,7 +195,7 @@ pub(super) fn choose_variant(node: &Node<'_>, shape: &'static Shape) -> usize {
     }
 }
 
-/// The routes of a discovered type that are worth trying, best first.
+/// The routes or variants of a discovered type that are worth trying, best first.
 #[cfg(feature = "discover")]
 pub(super) fn usable_routes(node: &Node<'_>, shape: &'static Shape) -> Vec<usize> {
     let ending = ending_variants(node, shape);

@@ -80,7 +80,7 @@ impl<T> PassThrough<T> for SourceAdapter<T> {
 #[diagnostic::on_unimplemented(
     message = "this row gives a `{Self}` where its `#[case]` parameter is a `{T}`",
     label = "expected `{T}`",
-    note = "rows are not converted, except from a string literal to a `String`"
+    note = "rows are not converted, except a string literal: to a `String`, and in an attribute to any `FromStr` type"
 )]
 pub trait CaseArgument<T> {
     /// Converts the value to the parameter's type.

@@ -197,7 +197,12 @@ impl<'a> Qualifier<'a> {
             };
             bindings.push((name, Some(argument)));
         }
-        Ok(bindings)
+        match others.next() {
+            Some(_) if bindings.len() == parameters_of(&item.item).params.len() => {
+                Err(format!("`{}` is given too many arguments", item.item.name))
+            }
+            _ => Ok(bindings),
+        }
     }
 
     fn path_type(&mut self, path: &Path) -> Result<Type, Reason> {
@@ -245,6 +250,9 @@ impl<'a> Qualifier<'a> {
             Definition::Item(item) if item.item.kind == ItemKind::Trait => {
                 let path = self.named(&definition, arguments)?;
                 return Ok(parse_quote!(dyn #path));
+            }
+            Definition::Std(std) if let Some(expanded) = std_names::expand_alias(std, &arguments) => {
+                return Ok(expanded);
             }
             Definition::Std(std) if std_names::is_trait(std) => {
                 let path = self.named(&definition, arguments)?;

@@ -71,3 +71,18 @@ pub(super) fn is_trait(path: &[String]) -> bool {
     is_error
         || path.last().is_some_and(|name| lists("Any BufRead Debug Display Fn FnMut FnOnce Iterator Read Write", name))
 }
+
+/// The type behind the commonest of std's aliases.
+pub(super) fn expand_alias(path: &[String], arguments: &syn::PathArguments) -> Option<syn::Type> {
+    let first = if let syn::PathArguments::AngleBracketed(list) = arguments { list.args.first() } else { None };
+    let [module, name] = path else { return None };
+    Some(match (&**module, &**name, name.strip_prefix("NonZero")) {
+        ("io", "Result", _) => syn::parse_quote!(Result<#first, ::std::io::Error>),
+        ("fmt", "Result", _) => syn::parse_quote!(Result<(), ::std::fmt::Error>),
+        ("num", _, Some(integer)) if !integer.is_empty() => {
+            let integer = quote::format_ident!("{}", integer.to_lowercase());
+            syn::parse_quote!(::std::num::NonZero<#integer>)
+        }
+        _ => return None,
+    })
+}

@@ -71,6 +71,20 @@ impl Sources {
         None
     }
 
+    /// Whether the macro's definition has an `impl<T> .. for T`.
+    pub(crate) fn writes_blanket_impl(&mut self, module: ModuleId, call: &Item) -> bool {
+        let text =
+            self.macro_rules(module, &call.name).and_then(|rules| Some(rules.body()?.to_string())).unwrap_or_default();
+        let words = Vec::from_iter(
+            text.split(|c: char| !c.is_alphanumeric() && !"_$<&".contains(c)).filter(|word| !word.is_empty()),
+        );
+        let text = words.join(" ").replace("impl <", "impl<").replace("< ", "<") + " ";
+        text.split("impl<").skip(1).any(|block| {
+            let parameter = block.split(' ').next().unwrap_or_default();
+            block.split_once(" for ").is_some_and(|(_, ty)| ty.starts_with(&format!("{parameter} ")))
+        })
+    }
+
     /// The public types and traits that `call` declares: those written out in it, or else its first argument, if the
     /// macro's definition declares one by a name that it is given.
     pub(crate) fn declared_by(&mut self, module: ModuleId, call: &Item) -> Vec<Declared> {

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use items::{Import, Item, ItemKind, Visibility};
 use lexing::lex;
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 
 use super::Reason;
 use super::locate::{Locator, Package};
@@ -233,6 +233,13 @@ impl Sources {
     fn add_item(&mut self, module: ModuleId, item: Rc<Item>, scope: &mut Scope, depth: usize) {
         match item.kind {
             ItemKind::Impl => scope.impls.push(item),
+            ItemKind::Const if item.name == "_" => {
+                let [.., TokenTree::Group(block), _] = &*item.tokens else { return };
+                let impls = items::split(block.stream()).1.into_iter().filter(|inner| inner.kind == ItemKind::Impl);
+                scope.impls.extend(impls.map(|inner| {
+                    Rc::new(Item { attributes: [&inner.attributes[..], &item.attributes].concat(), ..inner })
+                }));
+            }
             ItemKind::Use | ItemKind::ExternCrate => {
                 for import in items::imports(&item) {
                     scope

@@ -5,11 +5,11 @@ use quote::quote;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Lifetime, ReceiverKind, Signature, parse_quote};
 
-use crate::syntax::return_type;
+use crate::syntax::{mentions, return_type, typed_inputs};
 
 /// Names the elided lifetimes of arguments, and bounds their opaque types.
-#[derive(Default)]
 struct Arguments {
+    future: Lifetime,
     named: Vec<Lifetime>,
 }
 
@@ -44,7 +44,7 @@ impl VisitMut for Arguments {
 
     fn visit_type_impl_trait_mut(&mut self, opaque: &mut syn::TypeImplTrait) {
         visit_mut::visit_type_impl_trait_mut(self, opaque);
-        opaque.bounds.insert(0, parse_quote!('async_trait));
+        opaque.bounds.insert(0, syn::TypeParamBound::Lifetime(self.future.clone()));
     }
 
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
@@ -52,8 +52,23 @@ impl VisitMut for Arguments {
     fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
 }
 
+/// A double moves the arguments into its future only if that has `async_trait`'s own lifetime. For any other, it works
+/// whether or not they are `Send`.
+fn are_surely_send(signature: &Signature, of_trait: &Generics) -> bool {
+    let types = typed_inputs(signature).into_iter().map(|input| &input.ty);
+    let (types, parameters) = (quote!(#(#types)*), signature.generics.type_params().chain(of_trait.type_params()));
+    let mut suspects = parameters
+        .map(|parameter| parameter.ident.to_string())
+        .chain(["Self", "dyn", "impl", "Rc", "Cell", "RefCell", "const", "Receiver"].map(str::to_owned));
+    !suspects.any(|name| mentions(types.clone(), &name))
+}
+
 pub(super) fn desugar(signature: &mut Signature, of_trait: &Generics, is_send: bool) {
-    let mut arguments = Arguments::default();
+    let future = Lifetime::new(
+        if is_send && !are_surely_send(signature, of_trait) { "'__future" } else { "'async_trait" },
+        Span::call_site(),
+    );
+    let mut arguments = Arguments { future: future.clone(), named: Vec::new() };
     signature.inputs.iter_mut().for_each(|input| arguments.visit_fn_arg_mut(input));
     let (generics, inputs) = (&mut signature.generics, &signature.inputs);
     let inputs = quote!(#inputs).to_string();
@@ -64,13 +79,13 @@ pub(super) fn desugar(signature: &mut Signature, of_trait: &Generics, is_send: b
         outliving.push(quote!(#lifetime));
         generics.params.push(parse_quote!(#lifetime));
     }
-    generics.params.push(parse_quote!('async_trait));
+    generics.params.push(parse_quote!(#future));
     generics
         .make_where_clause()
         .predicates
-        .extend(outliving.iter().map::<syn::WherePredicate, _>(|name| parse_quote!(#name: 'async_trait)));
+        .extend(outliving.iter().map::<syn::WherePredicate, _>(|name| parse_quote!(#name: #future)));
     let (value, send) = (return_type(signature).map_or(quote!(()), |ty| quote!(#ty)), is_send.then(|| quote!(+ Send)));
     signature.asyncness = None;
     signature.output =
-        parse_quote!(-> ::core::pin::Pin<Box<dyn ::core::future::Future<Output = #value> #send + 'async_trait>>);
+        parse_quote!(-> ::core::pin::Pin<Box<dyn ::core::future::Future<Output = #value> #send + #future>>);
 }

@@ -30,6 +30,7 @@ pub(super) struct Traits {
     restated: HashMap<usize, Result<Rc<Restated>, Reason>>,
     /// Each trait that was reached, and why it has no double if it has none.
     reached: Vec<(ItemRef, Result<(), Reason>)>,
+    blankets: HashMap<usize, Vec<blanket::Blanket>>,
     /// Those whose double other generated code needs.
     required: Vec<ItemRef>,
     /// Those that get code.
@@ -43,8 +44,6 @@ struct Restated {
     doubled: DoubledTrait,
     /// Whether it has a `#[double]` of its own.
     is_annotated: bool,
-    /// For each blanket impl of it, the traits that a type needs to get it.
-    blankets: Vec<Vec<Path>>,
 }
 
 impl Discovery {
@@ -55,8 +54,9 @@ impl Discovery {
         if self.skipped.contains(&Definition::Item(item.clone())) {
             return Ok(());
         }
-        let hierarchy =
-            self.restated(item).and_then(|root| self.supertraits(&root.doubled).map(|others| (root, others)));
+        let hierarchy = self
+            .restated(item)
+            .and_then(|root| Ok((root.clone(), self.checked_supertraits(&root.doubled, Some(item))?.0)));
         self.traits.reached.push((item.clone(), hierarchy.as_ref().map(drop).map_err(Clone::clone)));
         let (root, supertraits) = hierarchy?;
         self.reach_signatures(&root.doubled);
@@ -78,6 +78,7 @@ impl Discovery {
         };
         let doubled =
             DoubledTrait::new(head, options, discovered::identity(&unraw(name))).map_err(|error| error.to_string())?;
+        self.checked_supertraits(&doubled, None)?;
         self.traits.joined.push(doubled);
         Ok(())
     }
@@ -107,6 +108,21 @@ impl Discovery {
         self.require_double(item);
         let alias = format_ident!("__Double{}", self.traits.reached.iter().position(|(known, _)| known == item)?);
         Some(syn::parse_quote!(#alias))
+    }
+
+    /// The supertraits that have source, and which of those and of the trait itself come by a blanket impl.
+    fn checked_supertraits(
+        &mut self,
+        root: &DoubledTrait,
+        item: Option<&ItemRef>,
+    ) -> Result<(Vec<ItemRef>, Vec<ItemRef>), Reason> {
+        let (supertraits, mut by_blanket) = (self.supertraits(root)?, Vec::new());
+        let all = Vec::from_iter(supertraits.iter().chain(item).cloned());
+        let hierarchy = self.hierarchy(root, all.clone());
+        for item in all {
+            by_blanket.extend(self.comes_by_blanket(&item, &hierarchy, 0)?.then_some(item));
+        }
+        Ok((supertraits, by_blanket))
     }
 
     /// The supertraits that have source, at any depth. Fails unless a double can implement them all, and std's.
@@ -189,7 +205,7 @@ impl Discovery {
                         root.head.vis = syn::parse_quote!(pub(crate));
                     }
                     let is_plain = root.head.generics.params.is_empty() && root.types.is_empty();
-                    code.extend(self.emit_double(root, &restated.blankets));
+                    code.extend(self.emit_double(root, Some(&item)));
                     code.extend(is_plain.then(|| quote!(type #alias = #double;)));
                 }
                 Err(reason) => {
@@ -200,17 +216,14 @@ impl Discovery {
         for joined in std::mem::take(&mut self.traits.joined) {
             let head = &joined.head;
             code.extend(quote!(#[doc = "Joins traits for one double."] #head));
-            code.extend(self.emit_double(joined, &[]));
+            code.extend(self.emit_double(joined, None));
         }
         code
     }
 
-    fn emit_double(&mut self, mut root: DoubledTrait, blankets: &[Vec<Path>]) -> TokenStream {
-        let supertraits = self.supertraits(&root).unwrap_or_default();
-        let implemented = self.implemented_traits(&root, &supertraits);
-        let is_blanket =
-            |blankets: &[Vec<Path>], own: &DoubledTrait| blankets.iter().any(|needs| implemented.has_all(needs, own));
-        root.options.is_blanket = is_blanket(blankets, &root);
+    fn emit_double(&mut self, mut root: DoubledTrait, item: Option<&ItemRef>) -> TokenStream {
+        let (_, by_blanket) = self.checked_supertraits(&root, item).unwrap_or_default();
+        root.options.is_blanket = item.is_some_and(|item| by_blanket.contains(item));
         let mut lookup = |path: &Path| {
             let Some(item) = self.item(path) else {
                 return std_traits::restated(path).and_then(|head| {
@@ -220,7 +233,7 @@ impl Discovery {
             };
             let restated = self.restated(&item).ok()?;
             let mut doubled = restated.doubled.clone();
-            doubled.options.is_blanket = is_blanket(&restated.blankets, &doubled);
+            doubled.options.is_blanket = by_blanket.contains(&item);
             let has_double = self.traits.emitted.contains(&item);
             doubled.options.object_marker =
                 if restated.is_annotated { Some(quote!(())) } else { has_double.then(|| quote!(__Here)) };

@@ -61,7 +61,7 @@ impl Discovery {
         if errors.into_tokens().is_some() {
             return Err("the bounds of a generic associated type name its parameters".to_owned());
         }
-        Ok(Restated { doubled, is_annotated: attributes.get("double").is_some(), blankets: self.blankets(item) })
+        Ok(Restated { doubled, is_annotated: attributes.get("double").is_some() })
     }
 
     /// With `#[trait_variant::make(Name: Send)]`, the double implements that variant and so gets both.

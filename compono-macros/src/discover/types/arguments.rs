@@ -9,8 +9,9 @@ use super::Subject;
 use super::constructors::ImplBlock;
 use crate::describe::is_unsized;
 use crate::discover::Reason;
-use crate::discover::reach::{Discovery, key, made_static};
+use crate::discover::reach::{Discovery, made_static};
 use crate::discover::resolve::qualify::{Bindings, Qualifier, parameter_name};
+use crate::discover::type_key::key;
 use crate::syntax::{
     Bounds, bounds_on, generic_arguments, last_name, mentions, pattern_name, trait_bounds, type_arguments, unraw,
     unwrapped,
@@ -124,9 +125,7 @@ impl Discovery {
         let ty = match (&*last_name(path), generic_arguments(path).first()) {
             ("ToString" | "Display", None) => parse_quote!(String),
             ("Into", Some(GenericArgument::Type(target)))
-                if mentions(quote!(#target), "Error")
-                    && mentions(quote!(#target), "dyn")
-                    && key(target).starts_with("Box<dyn::std") =>
+                if key(target).starts_with("Box<dyn ") && key(target).contains("std::error::Error") =>
             {
                 parse_quote!(String)
             }

@@ -8,13 +8,15 @@ use super::Subject;
 use super::fields::Literal;
 use crate::describe::{element_types, is_primitive};
 use crate::discover::Reason;
-use crate::discover::reach::{Discovery, key, made_static};
+use crate::discover::reach::{Discovery, made_static};
 use crate::discover::resolve::Namespace;
 use crate::discover::resolve::qualify::{Bindings, Qualifier, ident, kept, parameter_name, segments};
 use crate::discover::source::ModuleId;
 use crate::discover::source::items::{Item, ItemKind};
+use crate::discover::type_key::{INEXACT, argument_key, key};
 use crate::syntax::{
-    generic_arguments, is_word, last_name, mentions, name_and_arguments, return_type, type_arguments, unraw,
+    generic_arguments, is_word, last_name, mentions, name_and_arguments, return_type, trait_bounds, type_arguments,
+    unraw, where_bounds,
 };
 
 /// Best first. None suggests I/O.
@@ -103,16 +105,18 @@ impl Route {
 }
 
 impl Discovery {
-    /// The routes, and why the type is left out should it turn out to have none of them.
-    pub(super) fn routes(&mut self, subject: &Subject<'_>, no_literal: Reason) -> (Vec<Route>, Reason) {
+    /// The routes, and why the type is left out should it turn out to have none of them, and whether it has a constructor that
+    /// cannot be used.
+    pub(super) fn routes(&mut self, subject: &Subject<'_>, no_literal: Reason) -> (Vec<Route>, Reason, bool) {
         let (mut blocks, mut problem) = (self.impl_blocks(subject, subject.item.module), None);
         let mut constructors = self.derived_constructor(subject).into_iter().collect::<Vec<_>>();
         self.add_constructors(subject, &blocks, &mut constructors, &mut problem);
-        if constructors.is_empty() && !blocks.iter().any(|block| block.head.trait_.is_none()) {
+        if constructors.is_empty() {
             let mut nearby = self.resolver.sources.children_mentioning(subject.item.module, &subject.item.item.name);
             nearby.extend(self.resolver.sources.modules[subject.item.module].parent);
-            blocks.extend(nearby.into_iter().flat_map(|module| self.impl_blocks(subject, module)));
-            self.add_constructors(subject, &blocks, &mut constructors, &mut problem);
+            let others = Vec::from_iter(nearby.into_iter().flat_map(|module| self.impl_blocks(subject, module)));
+            self.add_constructors(subject, &others, &mut constructors, &mut problem);
+            blocks.extend(others);
         }
         let is_sure = constructors.iter().any(Constructor::always_works);
         // Serde may go around a constructor's checks, and its code takes long to build.
@@ -132,8 +136,13 @@ impl Discovery {
         }
         routes.push(Route::Default);
         routes.extend(self.constants(subject, &blocks).filter(|_| !is_sure));
+        let has_problem = problem.is_some();
         let no_constructor = problem.unwrap_or_else(|| "it has no constructor such as `new`".to_owned());
-        (routes, format!("{no_literal}, {no_constructor}, and it has no `Deserialize`, conversion or `Default`"))
+        (
+            routes,
+            format!("{no_literal}, {no_constructor}, and it has no `Deserialize`, conversion or `Default`"),
+            has_problem,
+        )
     }
 
     fn impl_blocks(&mut self, subject: &Subject<'_>, module: ModuleId) -> Vec<ImplBlock> {
@@ -170,12 +179,23 @@ impl Discovery {
             return None;
         };
         for (pattern, argument) in generic_arguments(&pattern.path).into_iter().zip(generic_arguments(&wanted.path)) {
-            let text = |argument: &GenericArgument| key(&Type::Verbatim(argument.to_token_stream()));
+            let text = |argument: &GenericArgument| argument_key(argument).replace(INEXACT, "");
             match bindings.iter_mut().find(|(name, _)| *name == text(pattern)) {
                 _ if matches!(pattern, GenericArgument::Lifetime(_)) => {}
                 Some((_, value @ None)) => *value = Some(argument.clone()),
                 _ if text(pattern) == text(argument) => {}
                 _ => return None,
+            }
+        }
+        for parameter in head.generics.type_params() {
+            let bounds =
+                [trait_bounds(&parameter.bounds), where_bounds(&head.generics, &parameter.ident.to_string())].concat();
+            if let Some((_, Some(GenericArgument::Type(argument)))) =
+                bindings.iter().find(|(name, _)| parameter.ident == name)
+                && !bounds.iter().any(|bound| bound.maybe.is_some())
+                && !self.is_sized(argument, 0)
+            {
+                return None;
             }
         }
         for (name, value) in &mut bindings {
@@ -250,7 +270,7 @@ impl Discovery {
         }
         let names_a_file =
             |(_, ty): &(String, Type)| ["Path", "PathBuf"].iter().any(|name| mentions(quote!(#ty), name));
-        if output == Output::Result && arguments.iter().any(names_a_file) {
+        if output != Output::Value && arguments.iter().any(names_a_file) {
             return Err("it takes a path and may fail, which suggests I/O".to_owned());
         }
         let mut written: Vec<syn::WherePredicate> =
@@ -288,6 +308,11 @@ impl Discovery {
         match (path.segments.len() == 1, &*last_name(path), &*type_arguments(path)) {
             (true, "Option", [value]) if is_subject(value) => Ok(Output::Option),
             (true, "Result", [_, error]) if mentions(quote!(#error), "io") => Err("its error suggests I/O".to_owned()),
+            (true, "Result", [_, Type::Path(error)])
+                if self.item(&error.path).is_some_and(|error| !self.is_visible(&error)) =>
+            {
+                Err("its error is private".to_owned())
+            }
             (true, "Result", [value, _]) if is_subject(value) => Ok(Output::Result),
             _ => Err("it returns another type".to_owned()),
         }
@@ -343,7 +368,7 @@ impl Discovery {
         let own = subject.target.ty.to_token_stream().to_string();
         found.retain(|(source, _)| !quote!(#source).to_string().contains(&own));
         // Text shows best where a value came from, and has the most distinct values.
-        let is_text = |source: &Type| ["String", "&str", "&'staticstr"].contains(&&*key(source));
+        let is_text = |source: &Type| ["String", "&str"].contains(&&*key(source));
         found.sort_by_key(|(source, may_refuse)| {
             (!is_primitive(source, &element_types(source)), *may_refuse, !is_text(source))
         });

@@ -8,36 +8,28 @@ use super::Recipe;
 use super::constructors::{Constructor, Output, Route};
 use super::fields::Literal;
 use crate::derive::{FieldList, FieldWriter};
-use crate::describe::PassingMode;
+use crate::describe::{PassingMode, element_types, is_primitive};
 use crate::discover::named::cannot_be_served;
-use crate::discover::reach::{Discovery, Target, key};
+use crate::discover::reach::{Discovery, Target};
 use crate::discover::resolve::Definition;
+use crate::discover::type_key::key;
 use crate::hygiene::local;
 use crate::syntax::{match_index, name_and_arguments, unraw};
 
 impl Discovery {
-    pub(super) fn emit(&mut self, target: &Target, generics: &Generics, recipe: &Recipe) {
-        let (mut writer, mut ty, mut predicates) =
-            (FieldWriter::new(), target.ty.to_token_stream(), TokenStream::new());
+    pub(super) fn emit(&mut self, target: &Target, generics: &Generics, is_for_doubles: bool, recipe: &Recipe) {
+        let (mut writer, mut ty, predicates) = (FieldWriter::new(), target.ty.to_token_stream(), recipe.predicates());
         let name = name_and_arguments(&target.ty).map(|(name, _)| name.replace("r#", "")).unwrap_or_default();
         let (kind, body, reason) = match recipe {
             Recipe::Struct(literal) => {
                 let (kind, body) = writer.struct_value(&field_list(literal));
                 (kind, body, "")
             }
-            Recipe::Enum(variants) => {
-                (quote!(Enum), writer.enum_value(&Vec::from_iter(variants.iter().map(field_list))), "")
-            }
-            Recipe::Routes(routes, reason) => {
-                if let Some(Route::Constructor(first)) =
-                    routes.iter().find(|route| matches!(route, Route::Constructor(_)))
-                {
-                    predicates = first.predicates.clone();
-                }
-                (quote!(Enum), by_routes(&mut writer, routes), &**reason)
-            }
+            Recipe::Enum(variants) => (quote!(Enum), by_variants(&mut writer, variants), ""),
+            Recipe::Routes(routes, reason) => (quote!(Enum), by_routes(&mut writer, routes), &**reason),
         };
         let (node, local_shape, shape) = (local("__node"), local("__shape"), writer.shape(&kind, &name));
+        let marker = if is_for_doubles { quote!(__HereForDoubles) } else { quote!(__Here) };
         let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let macro_made_in = match (&target.definition, &target.ty) {
             (Definition::MacroMade(_), Type::Path(path)) => {
@@ -50,11 +42,11 @@ impl Discovery {
         let make = (!body.is_empty()).then(|| {
             quote! {
                 #[inline]
-                fn __make(#node: &__Node<'_>) -> Self { let #local_shape = <Self as __Discovered<__Here>>::__SHAPE; #body }
+                fn __make(#node: &__Node<'_>) -> Self { let #local_shape = <Self as __Discovered<#marker>>::__SHAPE; #body }
             }
         });
         let mut code = quote! {
-            impl #generics __Discovered<__Here> for #ty where #(#own,)* #predicates {
+            impl #generics __Discovered<#marker> for #ty where #(#own,)* #predicates {
                 const __SHAPE: &'static __Shape = &#shape.discovered(#reason);
                 #make
             }
@@ -83,6 +75,16 @@ impl Discovery {
 
 fn field_list(literal: &Literal) -> FieldList<'_> {
     FieldList::plain(&literal.name, &literal.fields)
+}
+
+fn by_variants(writer: &mut FieldWriter, variants: &[Literal]) -> TokenStream {
+    let lists = Vec::from_iter(variants.iter().map(field_list));
+    if variants.iter().flat_map(Literal::types).all(|ty| is_primitive(ty, &element_types(ty))) {
+        return writer.enum_value(&lists);
+    }
+    let (node, shape, index) = (local("__node"), local("__shape"), local("__variant"));
+    let value = writer.variant_at(&quote!(#index), &lists);
+    quote!(#node.by_variants(#shape, |#node, #shape, #index| #value))
 }
 
 /// Each route is a variant of the shape, and an arm that gives a `Result`.

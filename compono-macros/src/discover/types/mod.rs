@@ -6,15 +6,17 @@ mod emit;
 mod fields;
 mod properties;
 
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, GenericParam, Type, parse_quote};
 
 use super::Reason;
-use super::reach::{Discovery, MAX_NESTING, MAX_TYPE_LENGTH, Target, key};
+use super::reach::{Discovery, MAX_NESTING, MAX_TYPE_LENGTH, Target};
 use super::resolve::qualify::{Bindings, Qualifier, absolute, ident, parameter_name};
 use super::resolve::{Definition, ItemRef};
 use super::source::attributes::Attributes;
 use super::source::items::ItemKind;
+use crate::discover::type_key::key;
 use crate::syntax::generic_arguments;
 use constructors::{Constructor, Route};
 use fields::Literal;
@@ -36,6 +38,16 @@ enum Recipe {
     Enum(Vec<Literal>),
     /// Best first. The reason says why there is nothing better than the last few, which the type may lack.
     Routes(Vec<Route>, Reason),
+}
+
+impl Recipe {
+    /// What its constructors' `impl` requires, each with a comma after it.
+    fn predicates(&self) -> TokenStream {
+        let Recipe::Routes(routes, _) = self else { return TokenStream::new() };
+        let constructor =
+            routes.iter().find_map(|route| if let Route::Constructor(found) = route { Some(found) } else { None });
+        constructor.map(|constructor| constructor.predicates.clone()).unwrap_or_default()
+    }
 }
 
 impl Discovery {
@@ -62,15 +74,15 @@ impl Discovery {
             }
             _ => return,
         };
-        self.emit(target, &syn::Generics::default(), &recipe);
+        self.emit(target, &syn::Generics::default(), false, &recipe);
     }
 
     pub(super) fn leave_out(&mut self, target: &Target, reason: Reason) {
-        self.emit(target, &syn::Generics::default(), &Recipe::Routes(Vec::new(), reason));
+        self.emit(target, &syn::Generics::default(), false, &Recipe::Routes(Vec::new(), reason));
     }
 
     /// Serves a generic type for all arguments that are `Compose`, such as doubles.
-    pub(super) fn serve_generically(&mut self, item: &ItemRef) -> Option<()> {
+    pub(super) fn serve_generically(&mut self, item: &ItemRef, is_for_doubles: bool) -> Option<()> {
         let (definition, mut generics) = (Definition::Item(item.clone()), item.item.parse::<DeriveInput>()?.generics);
         let path = absolute(&self.resolver.public_path(&definition).ok()?);
         let (mut bindings, mut arguments, mut parameters) = (Bindings::new(), Vec::new(), Vec::new());
@@ -114,7 +126,14 @@ impl Discovery {
         );
         generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(__Compose)));
         let recipe = self.recipe(item, &target, parameters).ok()??;
-        self.emit(&target, &generics, &recipe);
+        if is_for_doubles {
+            let of_constructor = recipe.predicates().to_string();
+            let clause = generics.where_clause.to_token_stream().to_string() + " " + &of_constructor;
+            let is_bounded =
+                |own: &&mut syn::TypeParam| own.bounds.len() > 1 || clause.contains(&format!(" {} :", own.ident));
+            generics.type_params_mut().find(is_bounded)?.bounds.push(parse_quote!(__Double));
+        }
+        self.emit(&target, &generics, is_for_doubles, &recipe);
         Some(())
     }
 
@@ -173,16 +192,19 @@ impl Discovery {
         let reason = match literal {
             Ok(recipe) if !is_own_struct => return recipe,
             Err(ref reason) => reason.clone(),
-            Ok(_) => Reason::new(),
+            Ok(_) => "its private fields are not written, as that would go around its constructor".to_owned(),
         };
-        let (mut routes, reason) = self.routes(subject, reason);
+        let (mut routes, reason, has_unusable_constructor) = self.routes(subject, reason);
         if let Ok(Recipe::Struct(literal)) = literal {
-            let Some(last_guard) = routes.iter().rposition(Route::guards_fields) else {
-                return Recipe::Struct(literal);
+            let is_public = literal.fields.iter().all(|field| !matches!(field.vis, syn::Visibility::Inherited));
+            let last_guard = match routes.iter().rposition(Route::guards_fields) {
+                Some(last_guard) => last_guard,
+                None if has_unusable_constructor && !is_public => return Recipe::Routes(routes, reason),
+                None => return Recipe::Struct(literal),
             };
             routes.truncate(last_guard + 1);
             routes.retain(|route| !matches!(route, Route::Serde));
-            if !routes.iter().any(Route::may_refuse) {
+            if is_public && !routes.iter().any(Route::may_refuse) {
                 routes.push(Route::Literal(literal));
             }
         }

@@ -111,3 +111,17 @@ fn where_clauses_and_generic_associated_types() {
     bag.on().next().returns(Some("a"));
     assert_eq!((bag.sorted().0, bag.next()), (vec![1], Some("a")));
 }
+
+#[test]
+fn an_async_trait_may_take_its_own_parameters() {
+    #[compono::double]
+    #[async_trait::async_trait]
+    trait Handler<Command> {
+        type Id;
+
+        async fn handle(&self, command: Command, id: &Self::Id) -> u8;
+    }
+    let handler = HandlerDouble::<u8, String>::new();
+    handler.on().handle().returns(4);
+    assert_eq!(crate::support::poll_once(handler.handle(1, &String::new())), std::task::Poll::Ready(4));
+}

@@ -4,6 +4,8 @@ mod doubles;
 mod exclusion;
 mod fixtures;
 mod hygiene;
+mod logs;
+mod matrices;
 mod replay;
 mod rows;
 mod scopes;

@@ -1,4 +1,4 @@
-use compono::{Composer, compose};
+use compono::compose;
 
 #[compose]
 fn mistakes(
@@ -13,7 +13,11 @@ fn mistakes(
     #[fixture] _i: String, //~ `String` must be `&T`, `&mut T` or `Arc<T>`
     #[fixture] #[set(0 = 1)] _j: &(u8,), //~ `0` not to a #[case] or #[fixture]
     #[fixture] #[shared] _lent: &mut u8, //~ `&mut` cannot also be shared
-    #[shared] _k: &Composer, //~ `&Composer` takes no attribute
+    #[values] _k: u8, //~ `#[values]` give at least one value
+    #[values()] _l: u8, //~ `#[values()]` give at least one value
+    #[compono(range = 1..2, len = 3)] _m: u8, //~ `len` both set this field's value
+    #[compono(value = 1)] #[case] _n: u8, //~ `#[case]` keep one //~ `_n` nothing gives this #[case]
+    #[values(1)] #[shared] _o: impl Clone, //~ `impl` shared by its type
 ) {
 }
 

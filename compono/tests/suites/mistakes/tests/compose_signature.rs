@@ -19,7 +19,7 @@ fn below_test(_text: String) {} //~ `fn` can not have any arguments
 fn nothing_beside_rstest(_theirs: u8) {} //~ `nothing_beside_rstest` mark one #[composed]
 
 #[compose]
-fn generic<T>(_value: T) {} //~ `<T>` cannot be generic
+fn generic<T>(_value: T) {} //~ `<T>` generic only over its #[case] and #[values]
 
 #[compose]
 fn opaque(_value: impl Clone) {} //~ `impl Clone` name a type

@@ -15,8 +15,9 @@ fn case_without_a_parameter(_number: u8) {}
 #[case(1, 2, 3)] //~ `3` has 3 value(s)
 #[case] //~ `#[case]` write `#[case(values)]`
 #[case::same(1, 2)]
-#[should_panic] //~ `#[should_panic]` applies to every case
-#[case::same(1, 2; lable = "x")] //~ `same` two tests would be named //~ `lable` unknown option
+#[timeout(LIMIT)] //~ `#[timeout` given twice
+#[case(1, 2; timeout = LIMIT)]
+#[case::same(1, 2; lable = "x")] //~ `lable` unknown option
 fn cases(#[case] _a: u8, #[case] _b: u8) {}
 
 #[compose]
@@ -30,3 +31,14 @@ fn too_wide(
     #[case] m: u8, //~ `m` at most 12 parameters
 ) {
 }
+
+#[compose(rows = [1])]
+fn generic_rows(#[case] _a: impl Clone) {} //~ `impl` every row of `rows` has the same types
+
+macro_rules! matrix {
+    ($name:ident $values:tt) => {
+        #[compose]
+        fn $name(#[values $values] a: u8, #[values $values] b: u8, #[values $values] c: u8, #[values $values] d: u8, #[values $values] e: u8) {}
+    };
+}
+matrix!(too_many (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)); //~ `too_many` over 100000 tests

@@ -2,8 +2,11 @@ use compono::compose;
 
 #[compose]
 #[case(1, true)] //~ `true` expected `u8`
-#[case("one", 2)] //~ `"one"` rows are not converted
 fn inline(#[case] _a: u8, #[case] _b: u8) {}
+
+#[compose]
+#[case("one")] //~ `"one"` rows are not converted
+fn not_from_str(#[case] _a: Option<u8>) {}
 
 #[compose(rows = [(1_u8, true)])] //~ `[(1_u8` does not fit the `#[case]` parameters
 fn wrong_type(#[case] _a: u8, #[case] _b: u8) {}

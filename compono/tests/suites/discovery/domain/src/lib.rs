@@ -3,6 +3,7 @@
 pub mod awkward;
 pub mod conditional;
 pub mod edited;
+pub mod hazards;
 #[path = "elsewhere/moved.rs"]
 mod hidden;
 pub mod model;

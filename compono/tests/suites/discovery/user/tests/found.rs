@@ -4,13 +4,14 @@ use std::task::{Context, Poll, Waker};
 use compono::{Compose, Composer, ErrorKind, compose, construct, create, try_create};
 use domain::awkward::*;
 use domain::conditional::{Mode, Settings, Switch};
+use domain::hazards::*;
 use domain::model::*;
 use domain::ports::*;
 use domain::{Checkout, Deep, Renamed, Saved};
 use support::SwitchDouble;
 
 compono::discover!(
-    domain::{Checkout, Renamed, Saved, model::*, ports::*},
+    domain::{Checkout, Renamed, Saved, hazards::*, model::*, ports::*},
     domain::awkward::{*, left::*, right::*},
     facade::parts::Piston,
     trait Backend: domain::ports::Orders + domain::ports::Clock,
@@ -111,6 +112,26 @@ fn variants_that_nothing_provides_are_passed_over(event: Event) {
 #[compose(runs = 200)]
 fn recursion_through_a_constructor_ends(trees: Vec<Tree>) {
     assert_eq!(trees.len(), 3);
+}
+
+#[test]
+#[allow(deprecated)]
+fn a_blanket_impl_that_is_unclear_leaves_its_trait_out() {
+    let c = Composer::new();
+    let errors = [
+        try_create!(c, EverywhereDouble).err(),
+        try_create!(c, ErasedDouble).err(),
+        try_create!(c, ClonedDouble).err(),
+        try_create!(c, OwnedDouble).err(),
+    ];
+    assert!(errors.into_iter().all(|error| error.unwrap().to_string().contains("may clash")));
+}
+
+#[compose]
+fn awkward_shapes_work(handler: HandlerDouble<u8, u8>, bus: Bus, _: Spellings, far: Far, app: App, _: ChainedDouble) {
+    handler.on().handle().returns(4);
+    let poll = bus.0.handle(1, &2, &"note").as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    assert_eq!((poll, far.get() > 0, app.0.time()), (Poll::Ready(4), true, 1));
 }
 
 #[test]
