@@ -5,6 +5,7 @@ import argparse
 import subprocess
 
 import build_times
+import matrix
 import run_times
 from measure import BENCH
 
@@ -18,6 +19,8 @@ SECTIONS = {
     "run": run_times.against_peers,
     "scaling": run_times.scaling,
     "build-scaling": build_times.scaling,
+    "matrix": matrix.against_rstest,
+    "logs": run_times.logs_against_tracing_test,
     "serde": serde,
     "nextest": run_times.postgres_under_nextest,
 }

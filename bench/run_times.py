@@ -1,6 +1,7 @@
 """Run times, from the programs in runtime/."""
 
 import json
+import re
 
 from measure import BENCH, header, interleaved, ratio_row, row, run
 
@@ -61,3 +62,15 @@ def postgres_under_nextest(options) -> None:
     cargo, nextest = interleaved(options.rounds, lambda: timed("test"), lambda: timed("nextest", "run"))
     header("Run", "nextest", "cargo test", "Ratio")
     ratio_row("50 PostgreSQL tests", nextest.seconds, cargo.seconds, "s")
+
+
+def logs_against_tracing_test(options) -> None:
+    header("Logs, for each test", "tracing-test", "compono", "Ratio")
+    folder, binaries = BENCH / "logs", []
+    for name in ("peer", "ours"):
+        binaries.append(built(name, "test", "--no-run", "--test", name, f"--manifest-path={folder / 'Cargo.toml'}"))
+    names = re.findall(r"(\S+): test", run([binaries[0], "--list"])[1])
+    for count in (100, 1000):
+        commands = [[binary, "--test-threads=1", "--quiet", "--exact", *names[:count]] for binary in binaries]
+        peer, ours = interleaved(options.rounds, *(lambda command=command: run(command)[0] for command in commands))
+        ratio_row(f"In a run of {count:,}", peer.seconds / count * 1e3, ours.seconds / count * 1e3, "ms")

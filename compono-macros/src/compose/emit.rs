@@ -3,8 +3,8 @@
 //! Exactly one outer function per test carries `#[test]`. Other macros go on a function nested in it, which
 //! the harness never sees, and which is called once per run, so each run gets a runtime of its own.
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Expr;
 
 use super::attributes::{CaseAttribute, TestAttributes, is_test_attribute};
@@ -31,11 +31,11 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     let has_macros =
         !attributes.of_all.other_macros.is_empty() || cases.iter().any(|case| !case.own.other_macros.is_empty());
     let nesting = has_macros.then(|| quote!(#[allow(unnameable_test_items)]));
-    let instances = if test.has_instances() { instances::all(test) } else { Vec::new() };
-    let ((functions, body), none) = (body_functions(test, &instances), quote!(::core::option::Option::None));
+    let levels = instances::names(test);
+    let ((functions, body), none) = (body_functions(test, &levels), quote!(::core::option::Option::None));
     let source = test.options.rows.as_ref().map(|rows| row_feeder(test, rows));
     let source = source.map(|feeder| quote!(::core::option::Option::Some(#feeder)));
-    if instances.is_empty() {
+    if levels.is_empty() {
         let (label, source) = (unraw(name), source.unwrap_or(none));
         let call = match description {
             None => quote!(__run_plain(::core::module_path!(), #label, #body)),
@@ -48,15 +48,13 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     let source =
         source.map_or(none.clone(), |source| quote!(if #index / #combinations == #count { #source } else { #none }));
     let has_turns = !attributes.of_all.turns.is_empty() || cases.iter().any(|case| !case.own.turns.is_empty());
-    let (tests, imports) = (
-        test_functions(test, &instances),
-        has_turns.then(|| {
-            quote!(
-                #[allow(unused_imports)]
-                use super::*;
-            )
-        }),
-    );
+    let outer = has_turns.then(|| {
+        quote!(
+            #[allow(unused_imports)]
+            use super::*;
+        )
+    });
+    let tests = test_tree(test, &levels, &quote!(use super::{__run, __test}; #outer), &mut 0);
     let lints = copy_attributes(docs_and_lints, &["allow"]);
     // The case values are evaluated outside the generated module, so that relative paths in them still resolve.
     quote! {
@@ -66,31 +64,36 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
         fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index, #combinations), #source, #body) }
         #[cfg(test)]
         #lints
-        mod #name { #imports #tests }
+        mod #name { use ::core::prelude::v1::test as __test; use super::#name as __run; #outer #tests }
     }
 }
 
-/// A `#[test]` for each instance, which passes its index to the function of the test's own name.
-fn test_functions(test: &TestFn, instances: &[Instance]) -> TokenStream {
-    let (name, mut tokens) = (&test.signature.ident, Vec::<TokenTree>::new());
-    let (callee, no_inputs) =
-        (Vec::from_iter(quote!(super::#name)), Group::new(Delimiter::Parenthesis, TokenStream::new()));
-    for (case, own) in instances.chunks(test.combinations()).enumerate() {
-        let case = test.attributes.cases.get(case);
-        let ignore = ignore(test, case);
-        // A matrix has thousands of these, and each `quote!` calls into the compiler several times.
-        let head = Vec::from_iter(quote!(#[::core::prelude::v1::test] #ignore fn));
-        for instance in own {
-            let index = Literal::usize_unsuffixed(instance.case * test.combinations() + instance.combination);
-            let arguments = Group::new(Delimiter::Parenthesis, TokenTree::from(index).into());
-            let call = in_turn(test, case, callee.iter().cloned().chain([arguments.into()]).collect());
-            tokens.extend_from_slice(&head);
-            tokens.extend([
-                instance.name.clone().into(),
-                no_inputs.clone().into(),
-                TokenTree::from(Group::new(Delimiter::Brace, call)),
-            ]);
-        }
+/// A module for each name of the first level, or at the last a `#[test]`, which passes its index to the function of the
+/// test's own name. Thousands of tests build faster in several modules, and with short paths.
+fn test_tree(test: &TestFn, levels: &[Vec<Ident>], imports: &TokenStream, next: &mut usize) -> TokenStream {
+    let Some((names, below)) = levels.split_first() else { return TokenStream::new() };
+    if !below.is_empty() {
+        let inside = Vec::from_iter(names.iter().map(|_| test_tree(test, below, imports, next)));
+        return quote!(#(mod #names { #imports #inside })*);
+    }
+    // Each `quote!` calls into the compiler several times, so the tokens are put together by hand.
+    let word = |text| TokenTree::from(Ident::new(text, Span::call_site()));
+    let (marker, no_inputs) =
+        (Vec::from_iter(quote!(#[__test])), Group::new(Delimiter::Parenthesis, TokenStream::new()));
+    let (mut tokens, combinations) = (Vec::<TokenTree>::new(), test.combinations());
+    for name in names {
+        let case = test.attributes.cases.get(*next / combinations);
+        let arguments = Group::new(Delimiter::Parenthesis, TokenTree::from(Literal::usize_unsuffixed(*next)).into());
+        let call = in_turn(test, case, TokenStream::from_iter([word("__run"), arguments.into()]));
+        tokens.extend_from_slice(&marker);
+        tokens.extend(ignore(test, case).into_iter().flatten());
+        tokens.extend([
+            word("fn"),
+            name.clone().into(),
+            no_inputs.clone().into(),
+            Group::new(Delimiter::Brace, call).into(),
+        ]);
+        *next += 1;
     }
     tokens.into_iter().collect()
 }
@@ -115,7 +118,7 @@ fn output_type(test: &TestFn) -> TokenStream {
 }
 
 /// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
-fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenStream) {
+fn body_functions(test: &TestFn, levels: &[Vec<Ident>]) -> (TokenStream, TokenStream) {
     let (run, signature, TestAttributes { of_all, cases, .. }) = (local("__run"), &test.signature, &test.attributes);
     // The same name as the test, for tools that name things after the enclosing function.
     let (name, output) = (&signature.ident, &signature.output);
@@ -137,13 +140,13 @@ fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenS
     };
     // A macro may keep something under its function's name, as sqlx does a database, and tracing-test the logs.
     let only_runs_it = signature.inputs.is_empty() && of_all.other_macros.iter().all(is_test_attribute);
-    if instances.is_empty() || only_runs_it && !has_own_macros {
+    if levels.is_empty() || only_runs_it && !has_own_macros {
         return (function(name, None), quote!(|_| #name()));
     }
     let (mut functions, mut names) = (TokenStream::new(), Vec::new());
-    for instance in instances {
-        names.push(format_ident!("{}_{}", unraw(name), unraw(&instance.name)));
-        functions.extend(function(&names[names.len() - 1], Some(instance)));
+    for (instance, name) in instances::flattened(test, levels) {
+        functions.extend(function(&name, Some(&instance)));
+        names.push(name);
     }
     let output = output_type(test);
     (functions, quote!(|#run| (&[#(#names),*] as &[fn() -> #output])[#run.__instance()]()))

@@ -16,7 +16,6 @@ const MAX_VALUE_CHARS: usize = 32;
 
 /// One `#[test]`.
 pub(super) struct Instance {
-    pub(super) name: Ident,
     /// The index of its `#[case]`. One past the last stands for `rows`, or for a test with no cases.
     pub(super) case: usize,
     /// The number of its combination, in which the last `#[values]` parameter changes fastest.
@@ -40,40 +39,42 @@ impl TestFn {
     }
 }
 
-pub(super) fn all(test: &TestFn) -> Vec<Instance> {
-    let mut combinations = vec![String::new()];
-    for parameter in test.parameters.iter().filter(|parameter| !parameter.values.is_empty()) {
-        let (mut names, mut longer) = (UniqueNames::default(), Vec::new());
-        let own: Vec<String> =
-            parameter.values.iter().map(|value| names.take(format!("{}_{}", parameter.name, slug(value)))).collect();
-        for earlier in &combinations {
-            for own in &own {
-                longer.push(if earlier.is_empty() { own.clone() } else { format!("{earlier}__{own}") });
-            }
-        }
-        combinations = longer;
-    }
-    let (cases, mut case_names, mut names) = (&test.attributes.cases, UniqueNames::default(), UniqueNames::default());
+/// The names at each level of the tests' paths: the cases', if there are any, and then each `#[values]` parameter's.
+pub(super) fn names(test: &TestFn) -> Vec<Vec<Ident>> {
+    let (cases, mut taken, mut of_cases) = (&test.attributes.cases, UniqueNames::default(), Vec::new());
     // A name that was written keeps its first use, even if a numbered one comes before it.
-    case_names.reserved = cases.iter().filter(|case| case.is_named).map(|case| unraw(&case.name)).collect();
-    case_names.taken.extend(test.options.rows.as_ref().map(|_| "rows".to_owned()));
-    let mut instances = Vec::new();
-    for case in 0..test.case_count() {
-        let (prefix, span) = match cases.get(case) {
-            Some(case) => (case_names.take(unraw(&case.name)), case.name.span()),
-            None => (if cases.is_empty() { "" } else { "rows" }.to_owned(), test.signature.ident.span()),
-        };
-        for (combination, values) in combinations.iter().enumerate() {
-            let name = match (&*prefix, &**values) {
-                (name, "") if cases.get(case).is_some_and(|case| unraw(&case.name) == name) => cases[case].name.clone(),
-                (name, "") => Ident::new(name, span),
-                ("", name) => Ident::new(&names.take(name.to_owned()), Span::call_site()),
-                _ => Ident::new(&names.take(format!("{prefix}__{values}")), Span::call_site()),
-            };
-            instances.push(Instance { name, case, combination });
-        }
+    taken.reserved = cases.iter().filter(|case| case.is_named).map(|case| unraw(&case.name)).collect();
+    taken.taken.extend(test.options.rows.as_ref().map(|_| "rows".to_owned()));
+    for case in cases {
+        let name = taken.take(unraw(&case.name));
+        of_cases.push(if name == unraw(&case.name) { case.name.clone() } else { Ident::new(&name, case.name.span()) });
     }
-    instances
+    let mut levels = Vec::new();
+    if !cases.is_empty() {
+        of_cases.extend(test.options.rows.as_ref().map(|_| Ident::new("rows", test.signature.ident.span())));
+        levels.push(of_cases);
+    }
+    for parameter in test.parameters.iter().filter(|parameter| !parameter.values.is_empty()) {
+        let mut taken = UniqueNames::default();
+        let name = |value| Ident::new(&taken.take(format!("{}_{}", parameter.name, slug(value))), Span::call_site());
+        levels.push(parameter.values.iter().map(name).collect());
+    }
+    levels
+}
+
+/// Every test, with its path as one name.
+pub(super) fn flattened(test: &TestFn, levels: &[Vec<Ident>]) -> Vec<(Instance, Ident)> {
+    let (mut paths, mut taken, combinations) =
+        (vec![unraw(&test.signature.ident)], UniqueNames::default(), test.combinations());
+    for names in levels {
+        paths = paths.iter().flat_map(|path| names.iter().map(move |name| format!("{path}_{}", unraw(name)))).collect();
+    }
+    let instance = |index| Instance { case: index / combinations, combination: index % combinations };
+    paths
+        .into_iter()
+        .enumerate()
+        .map(|(index, path)| (instance(index), Ident::new(&taken.take(path), Span::call_site())))
+        .collect()
 }
 
 #[derive(Default)]

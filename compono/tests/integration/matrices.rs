@@ -2,23 +2,14 @@
 
 use std::fmt::Display;
 use std::net::Ipv4Addr;
-use std::sync::Mutex;
 
 use compono::{Compose, compose};
 
-/// Fails if a test of this key has seen these values before.
-fn assert_new(values: String) {
-    static SEEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
-    let mut seen = SEEN.lock().unwrap();
-    assert!(!seen.contains(&values), "{values} ran twice");
-    seen.push(values);
-}
-
 fn test_name() -> String {
-    std::thread::current().name().unwrap().rsplit("::").next().unwrap().to_owned()
+    std::thread::current().name().unwrap().to_owned()
 }
 
-#[compose(seed = 1)]
+#[compose]
 #[case::small(1)]
 #[case::large(100)]
 fn each_combination_is_a_test(
@@ -27,15 +18,14 @@ fn each_combination_is_a_test(
     #[values("a", "b", "c")] text: String,
 ) {
     let case = if size == 1 { "small" } else { "large" };
-    assert_eq!(test_name(), format!("{case}__on_{on}__text_{text}"));
-    assert_new(format!("{on} {size} {text}"));
+    assert!(test_name().ends_with(&format!("a_test::{case}::on_{on}::text_{text}")));
 }
 
 #[compose(rows = [2_u8, 4])]
 #[case(6)]
 fn values_multiply_rows(#[case] even: u8, #[values(1, 3)] odd: u8) {
     assert_eq!((even + odd) % 2, 1);
-    assert!(test_name().ends_with(&format!("__odd_{odd}")));
+    assert!(test_name().ends_with(&format!("::odd_{odd}")));
 }
 
 #[compose]
@@ -128,7 +118,7 @@ macro_rules! many_values {
         #[compose]
         #[tokio::test]
         async fn more_values_than_one_frame_holds(#[values($($value),*)] number: u8) {
-            assert_eq!(test_name(), format!("number_{number}"));
+            assert!(test_name().ends_with(&format!("::number_{number}")));
         }
     };
 }

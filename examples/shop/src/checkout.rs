@@ -31,6 +31,7 @@ impl Checkout {
     pub async fn place(&self, order: &Order) -> Result<u64, CheckoutError> {
         for line in &order.lines {
             if self.stock.is_sold_out(&line.sku).await? {
+                tracing::warn!(order_id = order.id, sku = line.sku, "a line is sold out");
                 return Err(CheckoutError::SoldOut(line.sku.clone()));
             }
         }

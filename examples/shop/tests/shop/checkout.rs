@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use compono::compose;
+use compono::logs::Level;
+use compono::{Logs, compose};
 use shop::{Checkout, Order, Orders};
 
 use crate::GatewayDouble;
@@ -30,7 +31,9 @@ async fn charges_nothing_for_what_is_sold_out(
     gateway: GatewayDouble,
     checkout: Checkout,
     #[set(lines[0].sku = "unicorn")] order: Order,
+    logs: Logs,
 ) {
     assert_eq!(checkout.place(&order).await.unwrap_err().to_string(), "unicorn is sold out");
     gateway.verify().charge().never();
+    logs.verify().level(Level::WARN).containing("sold out").field("order_id", order.id).once();
 }

@@ -24,6 +24,16 @@ fn prices_by_date(
     assert_eq!(pricer.price(&[line]), expected);
 }
 
+#[compose(profile = on_day(today))]
+fn a_discount_is_at_most_half(
+    #[values("2030-01-01", "2030-01-15", "2030-03-01", "2030-07-31")] today: NaiveDate,
+    #[values(1, 2, 50)] quantity: u32,
+    #[set(quantity = quantity)] line: Line,
+    pricer: Pricer,
+) {
+    assert!((line.cents() / 2..=line.cents()).contains(&pricer.price(&[line])));
+}
+
 /// The file is read when the test runs, so a new line needs no rebuild.
 fn price_list() -> csv::Result<impl Iterator<Item = csv::Result<(NaiveDate, u32, u64)>>> {
     Ok(csv::Reader::from_path("tests/prices.csv")?.into_deserialize())
