@@ -19,12 +19,13 @@
 //! | Configure values | [`Builder`], [`Profile`], [`Provider`] |
 //! | Stand in for a trait | [`#[double]`](macro@double), with [`Rule`]s, [`Check`]s and [`in_order!`] |
 //! | Start and stop a resource | [`Fixture`] |
+//! | Check what was logged | `Logs`, with feature `tracing` |
 //! | Compose by hand | [`Composer`], [`create!`] |
 //!
 //! The manual is in the `docs` folder of the source repository.
 
 mod macros;
-#[cfg(all(doctest, feature = "discover", feature = "fake", feature = "run-scope", feature = "serde"))]
+#[cfg(all(doctest, feature = "discover", feature = "fake", feature = "run-scope", feature = "serde", feature = "tracing"))]
 mod manual;
 
 /// What expansions may name. Not a public API.
@@ -99,7 +100,9 @@ pub use compono_macros::Compose;
 /// | `#[shared]`, `#[shared(as Type)]`, `#[shared(by_name)]`, `#[shared(name = x)]` | Other requests get a clone. A double needs none of these |
 /// | `#[set(field = expr)]` | Assigns to fields once it is made |
 /// | `#[default]` | `Default::default()` |
+/// | `#[compono(..)]` | As on a [field](derive@Compose). `value = expr` may await, and read earlier parameters |
 /// | `#[case]` | The row's next value |
+/// | `#[values(a, b)]` | Each of these, in a test of its own |
 /// | `#[fixture]` | A [`Fixture`], as `&F`, `&mut F` or `Arc<F>` |
 /// | `#[keep]` | Left to another macro |
 /// | `#[composed]` | Ours, beside `#[rstest]` |

@@ -14,6 +14,7 @@ pages! {
     doubles: "docs/doubles.md",
     fixtures: "docs/fixtures.md",
     foreign_types: "docs/foreign-types.md",
+    logs: "docs/logs.md",
     profiles: "docs/profiles.md",
     realistic: "docs/realistic.md",
     serde: "docs/serde.md",

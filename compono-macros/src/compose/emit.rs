@@ -31,11 +31,11 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     let has_macros =
         !attributes.of_all.other_macros.is_empty() || cases.iter().any(|case| !case.own.other_macros.is_empty());
     let nesting = has_macros.then(|| quote!(#[allow(unnameable_test_items)]));
-    let levels = instances::names(test);
-    let ((functions, body), none) = (body_functions(test, &levels), quote!(::core::option::Option::None));
+    let instances = instances::all(test);
+    let ((functions, body), none) = (body_functions(test, &instances), quote!(::core::option::Option::None));
     let source = test.options.rows.as_ref().map(|rows| row_feeder(test, rows));
     let source = source.map(|feeder| quote!(::core::option::Option::Some(#feeder)));
-    if levels.is_empty() {
+    if instances.is_empty() {
         let (label, source) = (unraw(name), source.unwrap_or(none));
         let call = match description {
             None => quote!(__run_plain(::core::module_path!(), #label, #body)),
@@ -54,7 +54,7 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
             use super::*;
         )
     });
-    let tests = test_tree(test, &levels, &quote!(use super::{__run, __test}; #outer), &mut 0);
+    let tests = test_functions(test, &instances);
     let lints = copy_attributes(docs_and_lints, &["allow"]);
     // The case values are evaluated outside the generated module, so that relative paths in them still resolve.
     quote! {
@@ -68,22 +68,17 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
     }
 }
 
-/// A module for each name of the first level, or at the last a `#[test]`, which passes its index to the function of the
-/// test's own name. Thousands of tests build faster in several modules, and with short paths.
-fn test_tree(test: &TestFn, levels: &[Vec<Ident>], imports: &TokenStream, next: &mut usize) -> TokenStream {
-    let Some((names, below)) = levels.split_first() else { return TokenStream::new() };
-    if !below.is_empty() {
-        let inside = Vec::from_iter(names.iter().map(|_| test_tree(test, below, imports, next)));
-        return quote!(#(mod #names { #imports #inside })*);
-    }
+/// A `#[test]` for each instance, which passes its index to the function of the test's own name. The imported names
+/// resolve faster than paths would.
+fn test_functions(test: &TestFn, instances: &[Instance]) -> TokenStream {
     // Each `quote!` calls into the compiler several times, so the tokens are put together by hand.
     let word = |text| TokenTree::from(Ident::new(text, Span::call_site()));
     let (marker, no_inputs) =
         (Vec::from_iter(quote!(#[__test])), Group::new(Delimiter::Parenthesis, TokenStream::new()));
-    let (mut tokens, combinations) = (Vec::<TokenTree>::new(), test.combinations());
-    for name in names {
-        let case = test.attributes.cases.get(*next / combinations);
-        let arguments = Group::new(Delimiter::Parenthesis, TokenTree::from(Literal::usize_unsuffixed(*next)).into());
+    let mut tokens = Vec::<TokenTree>::new();
+    for (index, Instance { name, case, .. }) in instances.iter().enumerate() {
+        let case = test.attributes.cases.get(*case);
+        let arguments = Group::new(Delimiter::Parenthesis, TokenTree::from(Literal::usize_unsuffixed(index)).into());
         let call = in_turn(test, case, TokenStream::from_iter([word("__run"), arguments.into()]));
         tokens.extend_from_slice(&marker);
         tokens.extend(ignore(test, case).into_iter().flatten());
@@ -93,7 +88,6 @@ fn test_tree(test: &TestFn, levels: &[Vec<Ident>], imports: &TokenStream, next: 
             no_inputs.clone().into(),
             Group::new(Delimiter::Brace, call).into(),
         ]);
-        *next += 1;
     }
     tokens.into_iter().collect()
 }
@@ -118,7 +112,7 @@ fn output_type(test: &TestFn) -> TokenStream {
 }
 
 /// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
-fn body_functions(test: &TestFn, levels: &[Vec<Ident>]) -> (TokenStream, TokenStream) {
+fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenStream) {
     let (run, signature, TestAttributes { of_all, cases, .. }) = (local("__run"), &test.signature, &test.attributes);
     // The same name as the test, for tools that name things after the enclosing function.
     let (name, output) = (&signature.ident, &signature.output);
@@ -140,12 +134,13 @@ fn body_functions(test: &TestFn, levels: &[Vec<Ident>]) -> (TokenStream, TokenSt
     };
     // A macro may keep something under its function's name, as sqlx does a database, and tracing-test the logs.
     let only_runs_it = signature.inputs.is_empty() && of_all.other_macros.iter().all(is_test_attribute);
-    if levels.is_empty() || only_runs_it && !has_own_macros {
+    if instances.is_empty() || only_runs_it && !has_own_macros {
         return (function(name, None), quote!(|_| #name()));
     }
     let (mut functions, mut names) = (TokenStream::new(), Vec::new());
-    for (instance, name) in instances::flattened(test, levels) {
-        functions.extend(function(&name, Some(&instance)));
+    for instance in instances {
+        let name = quote::format_ident!("{}_{}", unraw(name), unraw(&instance.name));
+        functions.extend(function(&name, Some(instance)));
         names.push(name);
     }
     let output = output_type(test);

@@ -16,6 +16,7 @@ const MAX_VALUE_CHARS: usize = 32;
 
 /// One `#[test]`.
 pub(super) struct Instance {
+    pub(super) name: Ident,
     /// The index of its `#[case]`. One past the last stands for `rows`, or for a test with no cases.
     pub(super) case: usize,
     /// The number of its combination, in which the last `#[values]` parameter changes fastest.
@@ -39,8 +40,8 @@ impl TestFn {
     }
 }
 
-/// The names at each level of the tests' paths: the cases', if there are any, and then each `#[values]` parameter's.
-pub(super) fn names(test: &TestFn) -> Vec<Vec<Ident>> {
+/// The parts of the tests' names: the cases', if there are any, and then each `#[values]` parameter's.
+fn name_parts(test: &TestFn) -> Vec<Vec<Ident>> {
     let (cases, mut taken, mut of_cases) = (&test.attributes.cases, UniqueNames::default(), Vec::new());
     // A name that was written keeps its first use, even if a numbered one comes before it.
     taken.reserved = cases.iter().filter(|case| case.is_named).map(|case| unraw(&case.name)).collect();
@@ -62,18 +63,23 @@ pub(super) fn names(test: &TestFn) -> Vec<Vec<Ident>> {
     levels
 }
 
-/// Every test, with its path as one name.
-pub(super) fn flattened(test: &TestFn, levels: &[Vec<Ident>]) -> Vec<(Instance, Ident)> {
-    let (mut paths, mut taken, combinations) =
-        (vec![unraw(&test.signature.ident)], UniqueNames::default(), test.combinations());
-    for names in levels {
-        paths = paths.iter().flat_map(|path| names.iter().map(move |name| format!("{path}_{}", unraw(name)))).collect();
+/// Empty if the function is just one test. They share one module, since each further one would slow the build.
+pub(super) fn all(test: &TestFn) -> Vec<Instance> {
+    let mut parts = name_parts(test).into_iter();
+    let mut names = parts.next().unwrap_or_default();
+    for own in parts {
+        let (mut longer, mut taken, own) = (Vec::new(), UniqueNames::default(), Vec::from_iter(own.iter().map(unraw)));
+        for earlier in names.iter().map(unraw) {
+            longer
+                .extend(own.iter().map(|own| Ident::new(&taken.take(format!("{earlier}__{own}")), Span::call_site())));
+        }
+        names = longer;
     }
-    let instance = |index| Instance { case: index / combinations, combination: index % combinations };
-    paths
+    let count = test.combinations();
+    names
         .into_iter()
         .enumerate()
-        .map(|(index, path)| (instance(index), Ident::new(&taken.take(path), Span::call_site())))
+        .map(|(at, name)| Instance { name, case: at / count, combination: at % count })
         .collect()
 }
 

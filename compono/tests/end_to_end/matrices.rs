@@ -8,10 +8,10 @@ use crate::runner::{Runner, cargo, pasted, runners};
 #[test]
 fn names_are_readable_and_never_collide() {
     Runner::Cargo.all("matrices::names").arg("--list").passes().says(&[
-        "names::case_3::text_a_b_2::sign_minus_1: test",
-        "names::same::text_a_b::sign_minus_1: test",
-        "names::same_2::text_empty::sign_some_2_map_or_0_i8_abs: test",
-        "names::same_3::text_value::sign_minus_1: test",
+        "names::case_3__text_a_b_2__sign_minus_1: test",
+        "names::same_2__text_empty__sign_some_2_map_or_0_i8_abs: test",
+        "names::same_3__text_value__sign_minus_1: test",
+        "names::same__text_a_b__sign_minus_1: test",
         "32 tests",
     ]);
 }

@@ -18,14 +18,14 @@ fn each_combination_is_a_test(
     #[values("a", "b", "c")] text: String,
 ) {
     let case = if size == 1 { "small" } else { "large" };
-    assert!(test_name().ends_with(&format!("a_test::{case}::on_{on}::text_{text}")));
+    assert!(test_name().ends_with(&format!("a_test::{case}__on_{on}__text_{text}")));
 }
 
 #[compose(rows = [2_u8, 4])]
 #[case(6)]
 fn values_multiply_rows(#[case] even: u8, #[values(1, 3)] odd: u8) {
     assert_eq!((even + odd) % 2, 1);
-    assert!(test_name().ends_with(&format!("::odd_{odd}")));
+    assert!(test_name().ends_with(&format!("__odd_{odd}")));
 }
 
 #[compose]
