@@ -95,7 +95,7 @@ impl ShareNaming {
             return flag(option, input).map(drop);
         }
         self.name = Some(match &value(option, input)? {
-            syn::Expr::Path(path) if let Some(name) = path.path.get_ident() => name.unraw().to_string(),
+            syn::Expr::Path(path) if path.path.get_ident().is_some() => path.path.segments[0].ident.unraw().to_string(),
             syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(name), .. }) => name.value(),
             other => return error(other, "write the name of the fields to serve: `name = primary`"),
         });

@@ -25,7 +25,14 @@
 //! The manual is in the `docs` folder of the source repository.
 
 mod macros;
-#[cfg(all(doctest, feature = "discover", feature = "fake", feature = "run-scope", feature = "serde", feature = "tracing"))]
+#[cfg(all(
+    doctest,
+    feature = "discover",
+    feature = "fake",
+    feature = "run-scope",
+    feature = "serde",
+    feature = "tracing"
+))]
 mod manual;
 
 /// What expansions may name. Not a public API.

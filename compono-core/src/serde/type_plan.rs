@@ -26,10 +26,9 @@ impl TypePlan {
     pub(super) fn of(de_type: &'static DeType, show: Option<DebugFn>, request: &Node<'_>) -> &'static TypePlan {
         static CACHE: LazyLock<Mutex<(TypeIndex, Vec<&'static TypePlan>)>> = LazyLock::new(Mutex::default);
         let key = ((de_type.info.id)(), u64::from(show.is_some()));
-        if let (index, plans) = &*lock(&CACHE)
-            && let Some(&position) = index.get(&key)
-        {
-            return plans[position];
+        let cached = |(index, plans): &(TypeIndex, Vec<&'static TypePlan>)| Some(plans[*index.get(&key)?]);
+        if let Some(plan) = cached(&lock(&CACHE)) {
+            return plan;
         }
         // Inference runs the user's code, so it holds no lock. Threads that race get equal plans, and the first is kept.
         let type_plan = infer::type_plan(de_type, show, request);

@@ -19,8 +19,18 @@ static EXITING: Mutex<()> = Mutex::new(());
 /// Runs `clean_up` when the process exits. If it returns false, the exit status is that of a failed test.
 pub(crate) fn on_exit(clean_up: fn() -> bool) -> io::Result<()> {
     lock(&CLEAN_UPS).push(CleanUp { process: std::process::id(), run: clean_up });
-    // SAFETY: `at_exit` is a plain function that lives as long as the process and does not unwind.
-    if unsafe { libc::atexit(at_exit) } == 0 { Ok(()) } else { Err(io::Error::other("cannot register an exit hook")) }
+    register(at_exit)
+}
+
+#[cfg(any(unix, windows))]
+fn register(hook: extern "C" fn()) -> io::Result<()> {
+    // SAFETY: the hook is a plain function that lives as long as the process and does not unwind.
+    if unsafe { libc::atexit(hook) } == 0 { Ok(()) } else { Err(io::Error::other("cannot register an exit hook")) }
+}
+
+#[cfg(not(any(unix, windows)))]
+fn register(_: extern "C" fn()) -> io::Result<()> {
+    Err(io::Error::other("this platform has no exit hooks"))
 }
 
 /// Runs the remaining clean-ups, newest first, and returns whether all succeeded. Until the guard is dropped,
@@ -58,6 +68,7 @@ pub(crate) enum Termination {
 
 /// Ends the process without running exit hooks. `std::process::exit` would run them, so a hook may not call it.
 /// Inside the handler of the same signal, the process ends when the handler returns.
+#[cfg(any(unix, windows))]
 pub(crate) fn terminate(termination: Termination) {
     // SAFETY: these calls take no pointers, have no preconditions, and are async-signal-safe.
     unsafe {
@@ -70,4 +81,9 @@ pub(crate) fn terminate(termination: Termination) {
             }
         }
     }
+}
+
+#[cfg(not(any(unix, windows)))]
+pub(crate) fn terminate(Termination::Status(status): Termination) {
+    std::process::exit(status)
 }

@@ -2,8 +2,11 @@
 #![allow(unsafe_code)]
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+#[cfg(any(unix, windows))]
+use std::sync::atomic::Ordering::Relaxed;
 
+#[cfg(any(unix, windows))]
 use crate::support::exit;
 
 /// Set once an interrupt has started the clean-ups.
@@ -75,4 +78,10 @@ pub(crate) fn install_handlers() -> io::Result<()> {
 
     // SAFETY: `handle` has the signature that Windows expects, and lives as long as the process.
     if unsafe { SetConsoleCtrlHandler(handle, 1) } == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Other platforms have no signals.
+#[cfg(not(any(unix, windows)))]
+pub(crate) fn install_handlers() -> io::Result<()> {
+    Ok(())
 }

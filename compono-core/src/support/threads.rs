@@ -18,7 +18,7 @@ pub(crate) fn spawn(
 /// A thread inherits the output capture of the test that spawns it, and what it prints after that test is lost. Stable
 /// Rust cannot turn that off, but a thread that std did not start has none to pass on. `work` must not panic.
 #[inline]
-pub(crate) fn outside_any_test(mut work: &mut (dyn FnMut() + Send)) -> io::Result<()> {
+pub(crate) fn outside_any_test(work: &mut (dyn FnMut() + Send)) -> io::Result<()> {
     #[cfg(unix)]
     // SAFETY: the thread gets the only pointer to `work`, which is `Send`, and is joined before that borrow ends. A
     // panic would abort at the `extern "C"` boundary.
@@ -29,6 +29,7 @@ pub(crate) fn outside_any_test(mut work: &mut (dyn FnMut() + Send)) -> io::Resul
             std::ptr::null_mut()
         }
         type Start = extern "C" fn(*mut libc::c_void) -> *mut libc::c_void;
+        let mut work = work;
         let (mut thread, start) = (std::mem::zeroed(), std::mem::transmute::<*const (), Start>(run as *const ()));
         match libc::pthread_create(&raw mut thread, std::ptr::null(), start, (&raw mut work).cast()) {
             0 => libc::pthread_join(thread, std::ptr::null_mut()),

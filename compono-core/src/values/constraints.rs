@@ -131,7 +131,8 @@ impl InRange for Duration {
             position_within(key, first, last, 1, u64::MAX.into()).map(|millis| Duration::from_millis(millis as u64));
         whole.filter(|whole| RangeBounds::<Duration>::contains(&(start, end), whole)).or_else(|| {
             let (first, last) = (start.map(Duration::as_nanos), end.map(Duration::as_nanos));
-            position_within(key, first, last, 1, Duration::MAX.as_nanos()).map(Duration::from_nanos_u128)
+            let nanos = position_within(key, first, last, 1, Duration::MAX.as_nanos())?;
+            Some(Duration::new((nanos / 1_000_000_000) as u64, (nanos % 1_000_000_000) as u32))
         })
     }
 }

@@ -256,7 +256,7 @@ impl BindingWriter<'_> {
                     None => quote_spanned!(span=> #run.__blocking_fixture #arguments),
                 }
             }
-            _ if let Some(option) = &parameter.option => self.by_option(parameter, option),
+            (ParameterSource::Given | ParameterSource::Constrained, _) => self.by_option(parameter),
             _ if is_lazy => quote!(#share.get()),
             _ if parameter.shared.is_some() => quote!(#share.__compose()),
             _ => quote!(#run.__parameter(#name, ::core::option::Option::None)),
@@ -291,10 +291,10 @@ impl BindingWriter<'_> {
         self.assign(parameter, &argument);
     }
 
-    fn by_option(&self, parameter: &TestParameter, option: &FieldOption) -> TokenStream {
+    fn by_option(&self, parameter: &TestParameter) -> TokenStream {
         let (run, name, node, ty) =
             (self.run, &parameter.name, local("__node"), parameter.passing.composed_type(&parameter.ty));
-        let value = option.value(ty, &node);
+        let value = parameter.option.as_ref().map(|option| option.value(ty, &node)).unwrap_or_default();
         match parameter.source {
             ParameterSource::Given => value,
             _ => {

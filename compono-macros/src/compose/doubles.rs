@@ -16,7 +16,10 @@ pub(super) fn double_type_arguments(ty: &Type) -> Vec<&Type> {
     while let Some(ty) = pending.pop() {
         let (path, is_doubled) = match unwrapped(ty) {
             Type::Path(path) => (&path.path, last_name(&path.path).ends_with("Double")),
-            Type::TraitObject(object) if let Some(bound) = trait_bounds(&object.bounds).first() => (&bound.path, true),
+            Type::TraitObject(object) => {
+                let Some(bound) = trait_bounds(&object.bounds).into_iter().next() else { continue };
+                (&bound.path, true)
+            }
             _ => continue,
         };
         for argument in generic_arguments(path) {

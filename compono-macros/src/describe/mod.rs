@@ -95,7 +95,7 @@ pub(crate) fn is_primitive(ty: &Type, elements: &[&Type]) -> bool {
         return is_std && elements.iter().all(|element| is_primitive(element, &element_types(element)));
     }
     let name = match unwrapped(ty) {
-        Type::Path(path) if let Some(ident) = path.path.get_ident() => ident.to_string(),
+        Type::Path(path) if path.path.get_ident().is_some() => path.path.segments[0].ident.to_string(),
         other => return matches!(other, Type::Tuple(_)),
     };
     let is_integer = matches!(name.strip_prefix(['u', 'i']), Some("8" | "16" | "32" | "64" | "128" | "size"));

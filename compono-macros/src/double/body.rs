@@ -37,7 +37,9 @@ impl DoubledMethod<'_> {
             }
         };
         let (lints, head) = (&self.written.lints, self.head());
-        Some(quote!(#lints #head { #body }))
+        // Older compilers warn of the `match` that turns an `Infallible` into a `!`.
+        let never = (self.output.wrapper == ReturnWrapper::Never).then(|| quote!(#[allow(unreachable_code)]));
+        Some(quote!(#lints #never #head { #body }))
     }
 
     /// The method's signature, as an `impl` must write it.

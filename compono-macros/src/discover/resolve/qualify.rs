@@ -239,6 +239,11 @@ impl<'a> Qualifier<'a> {
     }
 
     fn defined_type(&mut self, definition: Definition, mut arguments: PathArguments) -> Result<Type, Reason> {
+        if let Definition::Std(std) = &definition
+            && let Some(expanded) = std_names::expand_alias(std, &arguments)
+        {
+            return Ok(expanded);
+        }
         match &definition {
             Definition::Item(item) if item.item.kind == ItemKind::Alias => {
                 let (bindings, alias) = (self.bind(item, &arguments)?, item.item.parse::<syn::ItemType>());
@@ -250,9 +255,6 @@ impl<'a> Qualifier<'a> {
             Definition::Item(item) if item.item.kind == ItemKind::Trait => {
                 let path = self.named(&definition, arguments)?;
                 return Ok(parse_quote!(dyn #path));
-            }
-            Definition::Std(std) if let Some(expanded) = std_names::expand_alias(std, &arguments) => {
-                return Ok(expanded);
             }
             Definition::Std(std) if std_names::is_trait(std) => {
                 let path = self.named(&definition, arguments)?;
@@ -393,10 +395,11 @@ impl VisitMut for Qualifier<'_> {
         visit_mut::visit_generic_argument_mut(self, argument);
         if let GenericArgument::Const(value) = argument {
             let bare: TokenStream = match &*value {
-                Expr::Block(block) if let [syn::Stmt::Expr(inner @ Expr::Lit(_), None)] = &*block.block.stmts => {
-                    quote!(#inner)
-                }
-                Expr::Lit(_) | Expr::Block(_) => return,
+                Expr::Block(block) => match &*block.block.stmts {
+                    [syn::Stmt::Expr(inner @ Expr::Lit(_), None)] => quote!(#inner),
+                    _ => return,
+                },
+                Expr::Lit(_) => return,
                 other => quote!({ #other }),
             };
             *value = parse_quote!(#bare);

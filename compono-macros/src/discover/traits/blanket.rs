@@ -1,5 +1,6 @@
 //! Finds the blanket impls that already give a double a trait, and would clash with an impl of its own.
 
+use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{ItemImpl, Path, Type};
 
@@ -33,14 +34,18 @@ pub(super) struct Hierarchy {
     items: Vec<ItemRef>,
     /// Those of std, by name.
     names: Vec<String>,
+    /// Each bound as it is written, with its arguments.
+    bounds: Vec<String>,
 }
 
 impl Discovery {
     /// `items` are the root, if it has source, and its supertraits.
     pub(super) fn hierarchy(&mut self, root: &DoubledTrait, items: Vec<ItemRef>) -> Hierarchy {
         let (all, mut names): (Vec<_>, _) = (items.iter().flat_map(|item| self.restated(item)).collect(), Vec::new());
+        let mut bounds = Vec::new();
         for bound in all.iter().map(|restated| &restated.doubled).chain([root]).flat_map(DoubledTrait::bounds_on_self) {
             let name = last_name(&bound.path);
+            bounds.push(bound.path.to_token_stream().to_string());
             let implied = match &*name {
                 _ if self.item(&bound.path).is_some() => continue,
                 "Error" | "Display" => "Display ToString",
@@ -50,7 +55,7 @@ impl Discovery {
             };
             names.extend(implied.split(' ').map(str::to_owned).chain([name]));
         }
-        Hierarchy { items, names }
+        Hierarchy { items, names, bounds }
     }
 
     /// Whether a blanket impl gives the double this trait. Fails if only the compiler could tell.
@@ -64,6 +69,7 @@ impl Discovery {
         for Blanket { needs, is_simple, is_generic } in self.blankets(item) {
             let (mut has_all, mut is_certain) = (true, is_simple && depth < MAX_DEPTH);
             for need in &needs {
+                is_certain &= !has_arguments(need) || double.bounds.contains(&need.to_token_stream().to_string());
                 has_all &= match self.item(need) {
                     Some(need) if need == *item => false,
                     Some(need) => {
@@ -144,9 +150,8 @@ impl Discovery {
             .collect();
         let is_generic = generics.params.len() - generics.lifetimes().count() > 1;
         let mut predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let is_simple = !is_generic
-            && !needs.iter().chain([path]).any(has_arguments)
-            && predicates.all(|predicate| bounds_on(predicate, &name).is_some());
+        let is_simple =
+            !is_generic && !has_arguments(path) && predicates.all(|predicate| bounds_on(predicate, &name).is_some());
         Some(Blanket { needs, is_simple, is_generic })
     }
 }

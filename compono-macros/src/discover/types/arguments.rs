@@ -55,16 +55,19 @@ impl Discovery {
             if self.resolver.sources.take_attributes(block.module, &mut input.attrs)?.is_none() {
                 continue;
             }
-            let ty = match unwrapped(&input.ty) {
-                Type::ImplTrait(opaque) => self.type_for_bounds(block, &bindings, &opaque.bounds)?,
-                Type::Reference(syn::TypeReference { mutability, elem, .. })
-                    if let Type::ImplTrait(opaque) = unwrapped(elem) =>
-                {
+            let (reference, target) = match unwrapped(&input.ty) {
+                Type::Reference(syn::TypeReference { mutability, elem, .. }) => {
+                    (Some(quote!(&#mutability)), unwrapped(elem))
+                }
+                ty => (None, ty),
+            };
+            let ty = match target {
+                Type::ImplTrait(opaque) => {
                     let inner = self.type_for_bounds(block, &bindings, &opaque.bounds)?;
-                    parse_quote!(&#mutability #inner)
+                    parse_quote!(#reference #inner)
                 }
                 ty if mentions(quote!(#ty), "impl") => return Err(TOO_GENERIC.to_owned()),
-                ty => Qualifier::new(&mut self.resolver, block.module, bindings.clone()).ty(ty)?,
+                _ => Qualifier::new(&mut self.resolver, block.module, bindings.clone()).ty(unwrapped(&input.ty))?,
             };
             let name = pattern_name(&input.pat).map_or(arguments.len().to_string(), unraw);
             arguments.push((name, self.with_lifetimes(subject, &ty)));
