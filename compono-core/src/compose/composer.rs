@@ -103,7 +103,7 @@ impl Composer {
             let explanation = format!("`create_many::<{}>` asks for too many. {excess}", T::TYPE.short_name());
             failure::fail(&self.node(), ErrorKind::TooLarge, explanation);
         }
-        size_limit::allow_for(&self.node(), count);
+        size_limit::allow_for(&self.node(), count, count as u64);
         let mut values = Vec::with_capacity(count);
         while values.len() < count {
             values.push(self.create());

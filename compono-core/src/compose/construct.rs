@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt::{self, Debug, Display};
 
-use super::{Composer, Node, Step, failure};
+use super::{Composer, Node, Step, failure, size_limit};
 use crate::BoxError;
 use crate::describe::{Name, Probe, Type};
 use crate::seed::Key;
@@ -11,6 +11,7 @@ use crate::values::wide::Wide;
 
 /// How many times a constructor that fails gets new default arguments, before wider ones.
 const HARMLESS_ATTEMPTS: u64 = 1000;
+const FIRST_WIDENED_ATTEMPT: u64 = 300;
 const MAX_ATTEMPTS: u64 = HARMLESS_ATTEMPTS + Wide::DRAWS;
 
 /// Composes the arguments for one call of a constructor.
@@ -105,15 +106,22 @@ impl Drop for RestoreWidening<'_> {
 impl<T, E> ConstructorCall<'_, Result<T, E>> {
     /// Tries new arguments until the constructor accepts them, or else returns its last error for default ones.
     pub fn call(&self) -> ConstructorResult<Result<T, E>> {
-        let mut result = self.attempt(0);
+        let (node, mut next) = (self.0.node(), None);
+        let (before, bytes, mut result) =
+            (size_limit::values_made(&node), node.state().collection_bytes.get(), self.attempt(0));
         for attempt in 1..MAX_ATTEMPTS {
             if result.is_ok() {
                 break;
             }
-            let next = self.attempt(attempt);
-            if next.is_ok() || attempt < HARMLESS_ATTEMPTS {
-                result = next;
+            size_limit::forget_since(&node, before);
+            node.state().collection_bytes.set(bytes);
+            if attempt < FIRST_WIDENED_ATTEMPT {
+                result = self.attempt(attempt);
+                continue;
             }
+            // A large or zero argument may well make it overflow or divide by zero.
+            let _ = failure::catch_refusal(&node, &mut || next = Some(self.attempt(attempt)));
+            result = next.take().filter(|next| next.is_ok() || attempt < HARMLESS_ATTEMPTS).unwrap_or(result);
         }
         ConstructorResult::new(result)
     }

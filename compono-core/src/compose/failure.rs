@@ -122,6 +122,23 @@ pub(crate) fn attempt(node: &Node<'_>, work: &mut dyn FnMut()) -> Result<(), Err
     catch(node, &|| "composing it".to_owned(), work)
 }
 
+/// Runs a constructor, and returns the message if it refuses its arguments by panicking. Other failures go on.
+pub(super) fn catch_refusal(node: &Node<'_>, work: &mut dyn FnMut()) -> Result<(), String> {
+    let was_catching = node.state().is_catching.replace(true);
+    let result = panics::quietly(work);
+    node.state().is_catching.set(was_catching);
+    result.map_err(|payload| match payload.downcast::<Error>() {
+        Ok(error) => raise(node, *error),
+        Err(signal) if signal.is::<EarlyExit>() => resume_unwind(signal),
+        Err(payload) if panics::account_for(&panics::message(&payload)) => panics::message(&payload),
+        Err(payload) => fail(
+            node,
+            ErrorKind::Factory,
+            format!("Its constructor called a double that panicked: {}", panics::message(&payload)),
+        ),
+    })
+}
+
 /// Runs the user's code, and turns its panic into a failure with a path. `describe` names that code.
 pub(super) fn guard(node: &Node<'_>, describe: &dyn Fn() -> String, work: &mut dyn FnMut()) {
     let was_in_factory = IS_IN_FACTORY.replace(true);

@@ -2,11 +2,9 @@
 //! its shape, best first, and their arguments are the fields.
 
 use std::fmt::Debug;
-use std::panic::resume_unwind;
 
 use super::construct::ArgumentsRefused;
-use super::{Node, failure, recursion};
-use crate::context::panics::{self, EarlyExit};
+use super::{Node, failure, recursion, size_limit};
 use crate::describe::{Shape, Type};
 use crate::support::text;
 use crate::values::wide::Wide;
@@ -135,24 +133,17 @@ fn run_draw(node: &Node<'_>, route: usize, draw: u64, attempt: &mut Attempt<'_>)
     if draw >= HARMLESS_DRAWS {
         (request.wide, request.key) = Wide::draw(draw - HARMLESS_DRAWS, request.key);
     }
-    let (state, bytes) = (node.state(), node.state().collection_bytes.get());
-    let was_catching = state.is_catching.replace(true);
-    let result = panics::quietly(|| attempt(&request, route));
-    state.is_catching.set(was_catching);
-    let result = result.unwrap_or_else(|payload| match payload.downcast::<Error>() {
-        Ok(error) => failure::raise(node, *error),
-        Err(signal) if signal.is::<EarlyExit>() => resume_unwind(signal),
-        Err(payload) if !panics::account_for(&panics::message(&payload)) => {
-            let explanation = format!("Its constructor called a double that panicked: {}", panics::message(&payload));
-            failure::fail(node, ErrorKind::Factory, explanation)
-        }
+    let (bytes, mut result) = (node.state().collection_bytes.get(), Ok(()));
+    let before = size_limit::values_made(node);
+    if let Err(message) = failure::catch_refusal(node, &mut || result = attempt(&request, route)) {
         // Unwinding is slow, so a route that panics gets only the first draws.
-        Err(payload) => Err(Refusal {
-            message: format!("it panicked: {}", panics::message(&payload)),
-            is_final: draw >= FIRST_DRAWS,
-        }),
-    });
-    result.inspect_err(|_| state.collection_bytes.set(bytes))
+        result = Err(Refusal { message: format!("it panicked: {message}"), is_final: draw >= FIRST_DRAWS });
+    }
+    if result.is_err() {
+        node.state().collection_bytes.set(bytes);
+        size_limit::forget_since(node, before);
+    }
+    result
 }
 
 #[cold]

@@ -13,26 +13,44 @@ pub(crate) const COSTLY_VALUE: i64 = 20;
 /// A collection that is asked to hold at least this many items gets as many more values for each.
 const LARGE_COLLECTION: usize = 100;
 const LISTED_TYPES: usize = 200;
+/// How many large collections of one request get more room. Without a limit, nested ones would never run out.
+const MAX_ALLOWANCES: u32 = 64;
 
 #[inline(always)]
 pub(crate) fn count(node: &Node<'_>, values: i64) {
-    let made = &node.filter.values_made;
-    made.set(made.get() + values);
-    if made.get() > MAX_VALUES {
-        fail(node);
+    if is_exceeded_by(node, values) {
+        fail(node, Vec::new());
     }
 }
 
-/// Makes room for a collection that is large on purpose. Such collections have limits of their own.
+/// Counts these values too.
+#[inline(always)]
+pub(crate) fn is_exceeded_by(node: &Node<'_>, values: i64) -> bool {
+    let made = &node.filter.values_made;
+    made.set(made.get() + values);
+    made.get() > MAX_VALUES
+}
+
+pub(super) fn values_made(node: &Node<'_>) -> i64 {
+    node.filter.values_made.get()
+}
+
+/// Values that were refused take no memory.
+pub(super) fn forget_since(node: &Node<'_>, values_made: i64) {
+    node.filter.values_made.set(values_made);
+}
+
+/// Makes room for a collection that is large on purpose. `total_items` counts those of the collections around it too.
 #[inline]
-pub(crate) fn allow_for(node: &Node<'_>, items: usize) {
-    if items >= LARGE_COLLECTION {
-        count(node, -(items as i64).saturating_mul(LARGE_COLLECTION as i64));
+pub(crate) fn allow_for(node: &Node<'_>, len: usize, total_items: u64) {
+    let allowances = &node.state().size_allowances;
+    if len >= LARGE_COLLECTION && allowances.replace(allowances.get() + 1) < MAX_ALLOWANCES {
+        count(node, -(total_items as i64) * LARGE_COLLECTION as i64);
     }
 }
 
 pub(crate) fn has_made_many(node: &Node<'_>) -> bool {
-    node.filter.values_made.get() > MAX_VALUES / 100
+    values_made(node) > MAX_VALUES / 100
 }
 
 fn is_shared_pointer(ty: &Type) -> bool {
@@ -56,13 +74,15 @@ fn multiplying_pointers(path: &[Node<'_>]) -> Vec<&'static Type> {
     seen.into_iter().filter(|(ty, multiplies)| *multiplies && is_shared_pointer(ty)).map(|(ty, _)| ty).collect()
 }
 
+/// `below` names the types under this request that only serde knows of.
 #[cold]
-pub(crate) fn fail(node: &Node<'_>) -> ! {
+pub(crate) fn fail(node: &Node<'_>, below: Vec<String>) -> ! {
     node.filter.values_made.set(0);
     let (path, mut names) = (node.ancestry(), Vec::new());
     for node in path.iter().rev().filter(|node| node.ty.parts.is_empty()) {
         names.push(node.ty.short_name());
     }
+    names.extend(below);
     let mut explanation = format!(
         "It is too large: the limit is {MAX_VALUES} values, and each of these holds several of the next: {}.\n",
         names.join(", ")

@@ -52,6 +52,8 @@ pub(crate) struct LocalState {
     pub(crate) collection_bytes: Cell<u64>,
     /// How many requests configuration has had a say in.
     pub(super) configured_requests: Cell<u64>,
+    /// How many of its collections were large enough to raise its limit on values.
+    pub(super) size_allowances: Cell<u32>,
     pub(crate) used_ids: RefCell<UsedIds>,
     /// Whether the user built this composer, so that no runner reports on it.
     pub(super) is_standalone: Cell<bool>,
@@ -67,6 +69,7 @@ impl LocalState {
             requested_at: Cell::new(None),
             collection_bytes: Cell::new(0),
             configured_requests: Cell::new(0),
+            size_allowances: Cell::new(0),
             used_ids: RefCell::new(UsedIds::new(root_key)),
             is_standalone: Cell::new(false),
         }
@@ -78,6 +81,7 @@ impl LocalState {
         self.requested_at.set(requested_at);
         self.collection_bytes.set(0);
         self.shares.filter.values_made.set(0);
+        self.size_allowances.set(0);
     }
 
     /// Whether there is any rule, registration, provider or shared value.

@@ -19,7 +19,7 @@ enum Condition {
     Target(String),
     InSpan(String),
     /// The name, and each text that the value may have been recorded as.
-    Field(String, [String; 3]),
+    Field(String, Vec<String>),
 }
 
 impl Condition {
@@ -33,9 +33,7 @@ impl Condition {
                 event.target.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
             }
             Condition::InSpan(name) => event.spans.iter().any(|span| span.name() == name),
-            Condition::Field(name, texts) => {
-                event.field(name).is_some_and(|value| texts.iter().any(|text| text == value))
-            }
+            Condition::Field(name, texts) => event.values(name).any(|value| texts.iter().any(|text| text == value)),
         }
     }
 }
@@ -47,7 +45,7 @@ impl Display for Condition {
             Condition::Containing(text) => write!(f, " containing {text:?}"),
             Condition::Target(path) => write!(f, " from `{path}`"),
             Condition::InSpan(name) => write!(f, " in the span `{name}`"),
-            Condition::Field(name, [text, ..]) => write!(f, " with {name}={text}"),
+            Condition::Field(name, texts) => write!(f, " with {name}={}", texts[0]),
         }
     }
 }
@@ -92,11 +90,15 @@ impl<'a> LogCheck<'a> {
         self.and(Condition::InSpan(name.to_owned()))
     }
 
-    /// Counts only the events where this [field](Event::field) has this value, whether it was logged with `%`, `?` or
+    /// Counts only the events where a field of their own or of a span has this value, whether it was logged with `%`, `?` or
     /// neither. For a type that is only `Debug`, pass `format!("{value:?}")`.
     pub fn field(self, name: &str, value: impl Display + Debug) -> Self {
         let text = value.to_string();
-        self.and(Condition::Field(name.to_owned(), [text.clone(), format!("{value:?}"), format!("{text:?}")]))
+        let mut texts = vec![text.clone(), format!("{value:?}"), format!("{text:?}")];
+        // `tracing` widens an `f32`, which shows more digits.
+        let is_f32 = std::any::type_name_of_val(&value).trim_start_matches('&') == "f32";
+        texts.extend(text.parse::<f32>().ok().filter(|_| is_f32).map(|number| format!("{:?}", f64::from(number))));
+        self.and(Condition::Field(name.to_owned(), texts))
     }
 
     /// Fails unless there was exactly one such event.

@@ -20,12 +20,9 @@ impl Fields {
         Some(self.0.remove(self.0.iter().position(|(known, _)| *known == name)?).1)
     }
 
-    fn set(&mut self, field: &Field, value: String) {
-        let name = field.name().trim_start_matches("r#");
-        match self.0.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, earlier)) => *earlier = value,
-            None => self.0.push((name, value)),
-        }
+    /// A name may repeat, as when a field is called `message`.
+    fn add(&mut self, field: &Field, value: String) {
+        self.0.push((field.name().trim_start_matches("r#"), value));
     }
 
     fn bytes(&self) -> usize {
@@ -37,11 +34,11 @@ impl Fields {
 
 impl Visit for Fields {
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
-        self.set(field, format!("{value:?}"));
+        self.add(field, format!("{value:?}"));
     }
 
     fn record_str(&mut self, field: &Field, value: &str) {
-        self.set(field, value.to_owned());
+        self.add(field, value.to_owned());
     }
 }
 
@@ -115,6 +112,12 @@ impl Event {
     /// The spans around it, outermost first.
     pub fn spans(&self) -> &[Span] {
         &self.spans
+    }
+
+    /// Every value of that name, its own and its spans'.
+    pub(super) fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let all = self.fields.0.iter().chain(self.spans.iter().flat_map(|span| &span.0.1.0));
+        all.filter(move |(known, _)| *known == name).map(|(_, value)| &**value)
     }
 
     /// An estimate of its memory. A span counts for each of its events, since a later `record` copies it.

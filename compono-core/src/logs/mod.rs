@@ -6,6 +6,7 @@ mod event;
 mod layer;
 pub(crate) mod routing;
 
+use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,7 +17,9 @@ pub use routing::Attached;
 pub use tracing::Level;
 
 pub(crate) use self::capture::Capture;
-use crate::compose::{Node, failure};
+use crate::compose::failure;
+use crate::context::TestContext;
+use crate::describe::Type;
 use crate::{ErrorKind, Generate};
 
 /// The events of one test or row: those of its own thread, of its tokio runtime, and of the spans that it opened.
@@ -67,20 +70,32 @@ impl Logs {
         routing::attach(&self.0)
     }
 
-    /// Starts to capture for the test of this request, unless that has begun.
-    pub(crate) fn start(node: &Node<'_>) -> Logs {
-        if let Err(problem) = layer::install() {
-            failure::fail(node, ErrorKind::Conflict, problem.to_owned());
-        }
-        let test = &node.cross_thread_state().test;
+    /// Starts to capture for a test, unless that has begun.
+    fn start(test: &Arc<TestContext>) -> Result<Logs, &'static str> {
+        layer::install()?;
         let capture = test.logs.get_or_init(|| Arc::new(Capture::new(Arc::downgrade(test))));
         routing::add_current_runtime(capture);
-        Logs(capture.clone())
+        Ok(Logs(capture.clone()))
+    }
+}
+
+/// Starts to capture if a parameter of this type is `Logs`, or holds one near its top. Making that parameter reports any
+/// problem.
+pub(crate) fn start_if_wanted(test: &Arc<TestContext>, ty: &'static Type) {
+    fn holds_logs(ty: &Type, depth: u8) -> bool {
+        ty.id == TypeId::of::<Logs>()
+            || depth > 0 && ty.children().into_iter().any(|child| holds_logs(child, depth - 1))
+    }
+    if holds_logs(ty, 2) {
+        let _ = Logs::start(test);
     }
 }
 
 impl Generate for Logs {
-    crate::__make_with!(|node| Logs::start(node));
+    crate::__make_with!(|node| {
+        Logs::start(&node.cross_thread_state().test)
+            .unwrap_or_else(|problem| failure::fail(node, ErrorKind::Conflict, problem.to_owned()))
+    });
 }
 
 impl fmt::Debug for Logs {

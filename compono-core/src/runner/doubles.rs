@@ -20,10 +20,8 @@ impl Run {
     pub fn __declare(&self, parameters: &[(&'static str, &'static Type)]) {
         let state = self.state();
         state.parameters.borrow_mut().extend_from_slice(parameters);
-        // Before any fixture or other parameter is made, as those may log.
-        #[cfg(feature = "tracing")]
-        if let Some((name, ty)) = parameters.iter().find(|(_, ty)| ty.id == std::any::TypeId::of::<crate::Logs>()) {
-            crate::Logs::start(&self.composer().node().parameter(ty, &Name::new(name), Step::Parameter, None));
+        for (_, ty) in parameters {
+            self.__prepare(ty);
         }
         let mut shared = state.doubles.borrow_mut();
         for &(name, ty) in parameters {
@@ -41,6 +39,13 @@ impl Run {
             });
         }
         doubles::share_all(&self.composer().state, &shared, WHOLE_TEST);
+    }
+
+    /// Starts to capture logs if a parameter of this type wants them, before anything else is made that may log.
+    #[inline]
+    pub fn __prepare(&self, _ty: &'static Type) {
+        #[cfg(feature = "tracing")]
+        crate::logs::start_if_wanted(&self.state().record.test, _ty);
     }
 
     /// Tells generic doubles how to compose one of their type arguments.

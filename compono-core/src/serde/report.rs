@@ -1,7 +1,7 @@
 //! Turns a `DeError` that no retry avoided into the user's error, which says what to register.
 
 use super::de_error::DeError;
-use crate::compose::{Node, failure};
+use crate::compose::{Node, failure, size_limit};
 use crate::support::text::short_type;
 use crate::{Error, ErrorKind};
 
@@ -20,6 +20,9 @@ pub(super) fn error(node: &Node<'_>, cause: DeError) -> Error {
             path.push(format!("{label}: {ty}"));
             culprit = ty;
         }
+    }
+    if size_limit::is_exceeded_by(node, 0) {
+        size_limit::fail(node, cause.path.iter().rev().map(|(_, ty)| unwrapped(&short_type(ty)).to_owned()).collect());
     }
     let leaf = unwrapped(&culprit);
     let (message, fix) = (&cause.message, format!("    b.register(|_| -> {leaf} {{ .. }})"));

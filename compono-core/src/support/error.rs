@@ -51,6 +51,7 @@ pub(crate) struct ErrorDetails {
     pub(crate) seed: Option<u64>,
     pub(crate) source: Option<BoxError>,
     /// Whether a discovered type refused values that no configuration had a say in. An enum may then take another variant.
+    #[cfg(feature = "discover")]
     pub(crate) is_refusal: bool,
 }
 
@@ -66,6 +67,7 @@ impl Error {
             hints: Vec::new(),
             seed: None,
             source: None,
+            #[cfg(feature = "discover")]
             is_refusal: false,
         }))
     }

@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use super::strings::random_text;
 use crate::ErrorKind;
+use crate::compose::size_limit;
 use crate::compose::{Node, failure, recursion};
 use crate::config::check_collection_size;
 use crate::describe::{Probe, Type};
@@ -245,7 +246,9 @@ macro_rules! owned_text {
         impl WithLen for $text {
             #[inline]
             fn with_len(node: &Node<'_>, _: &'static [&'static Type], len: Option<usize>) -> Self {
-                random_text(node.key, len.unwrap_or_default()).into()
+                let len = len.unwrap_or_default();
+                size_limit::count(node, (len / 64) as i64);
+                random_text(node.key, len).into()
             }
         }
     )*};

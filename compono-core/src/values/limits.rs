@@ -42,14 +42,14 @@ pub(crate) fn reserve(node: &Node<'_>, len: usize, total_items: u64, item_size: 
         fail_too_large(node, len, total_items);
     }
     node.state().collection_bytes.set(bytes);
-    size_limit::allow_for(node, len);
+    size_limit::allow_for(node, len, total_items);
 }
 
 #[cold]
 fn fail_too_large(node: &Node<'_>, len: usize, total_items: u64) -> ! {
     // Collections of the default size are too large only where their holders multiply.
     if len <= DEFAULT_LEN && total_items <= MAX_ITEMS as u64 && size_limit::has_made_many(node) {
-        size_limit::fail(node);
+        size_limit::fail(node, Vec::new());
     }
     let excess = match total_items > MAX_ITEMS as u64 {
         true => format!("make {total_items} items, over the limit of {MAX_ITEMS}"),

@@ -94,6 +94,13 @@ fn float(node: &Node<'_>) -> f64 {
     unique(node, &node.cross_thread_state().used_numbers.floats, 32) as f64 / 4.0
 }
 
+#[inline]
+fn character(node: &Node<'_>) -> char {
+    let wide = (node.wide != Wide::NONE).then(|| wide::text(node)?.chars().next()).flatten();
+    wide.or_else(|| char::from_u32((small(node, 26, 32) as u32 - 1).wrapping_add('a' as u32) % 0x11_0000))
+        .unwrap_or('a')
+}
+
 macro_rules! integers {
     ($($class:ident: $($int:ty),*;)*) => {
         generate_leaves! { $($($int => |node| IntegerClass::$class.default_value(node) as $int;)*)* }
@@ -105,7 +112,7 @@ generate_leaves! {
     f64 => |node| float(node);
     f32 => |node| f64::__make(node) as f32;
     bool => |node| node.wide != Wide::NEUTRAL && node.key.coin();
-    char => |node| char::from_u32((small(node, 26, 32) as u32 - 1).wrapping_add('a' as u32) % 0x11_0000).unwrap_or('a');
+    char => |node| character(node);
     () => |_| ();
     Ordering => |node| node.key.below(3).cmp(&1);
     atomic::AtomicBool => |node| Self::new(bool::__make(node));

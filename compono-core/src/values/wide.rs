@@ -98,10 +98,10 @@ impl Wide {
     #[cfg(feature = "discover")]
     pub(crate) const FIRST_DRAWS: u64 = Wide::MIXED.0 as u64 + 100;
     const SEEDED_DRAWS: u64 = 1000;
-    pub(crate) const DRAWS: u64 = 4000;
+    pub(crate) const DRAWS: u64 = 30_000;
 
-    /// The mode and key of wide draw `number`. The later keys ignore the seed, so that a type which accepts few values
-    /// composes on every seed or on none.
+    /// The mode and key of wide draw `number`. The later keys ignore the seed, and far outnumber the others. So a type
+    /// that accepts few values composes on every seed, or on hardly any.
     pub(crate) fn draw(number: u64, seeded: Key) -> (Wide, Key) {
         let mode = Wide((number + 1).min(u64::from(Wide::MIXED.0)) as u8);
         (mode, if number < Wide::SEEDED_DRAWS { seeded } else { Key::new(0).nth(number) })

@@ -104,7 +104,16 @@ fn in_turn(test: &TestFn, case: Option<&CaseAttribute>, call: TokenStream) -> To
 
 fn body_with_bindings(test: &TestFn, run: &Ident, only: Option<&Instance>) -> TokenStream {
     let (statements, body) = (bindings::statements(test, run), &test.body);
-    rows::bind_then(test, run, only, &quote!(#(#statements)* #run.ready(); #body))
+    let mut code = TokenStream::new();
+    // The cases are evaluated before the parameters are declared, and may log.
+    for TestParameter { ty, attributes, .. } in test.parameters.iter().filter(|_| test.has_instances()) {
+        if syntax::name_and_arguments(ty).is_some_and(|(name, _)| name == "Logs") {
+            let cfg = copy_attributes(attributes, &["cfg"]);
+            code.extend(quote!(#cfg #run.__prepare(__Probe::<#ty>::COMPOSE);));
+        }
+    }
+    code.extend(rows::bind_then(test, run, only, &quote!(#(#statements)* #run.ready(); #body)));
+    code
 }
 
 fn output_type(test: &TestFn) -> TokenStream {

@@ -7,6 +7,7 @@ use syn::{Attribute, Expr, FnArg, Meta, Pat, PatType, Signature, Token, Type};
 
 use crate::derive::{FieldOption, field_option};
 use crate::describe::PassingMode;
+use crate::double::made_static;
 use crate::errors::{CompileErrors, error};
 use crate::options::{self, ShareNaming};
 use crate::syntax::{
@@ -86,7 +87,7 @@ pub(super) fn take(signature: &mut Signature, is_rstest: bool, errors: &mut Comp
     for mut input in std::mem::take(&mut signature.inputs) {
         match input {
             FnArg::Typed(typed) if is_ours(&typed.attrs, is_rstest) => {
-                ours.push(parse(typed, is_rstest, errors));
+                ours.push(parse(typed, &signature.generics, is_rstest, errors));
                 continue;
             }
             FnArg::Typed(PatType { ref mut attrs, .. }) => {
@@ -121,8 +122,8 @@ fn is_ours(attributes: &[Attribute], is_rstest: bool) -> bool {
         || !attributes_named(attributes, &["composed", "compono", "shared", "set", "fixture"]).is_empty()
 }
 
-fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestParameter {
-    let (pattern, ty) = (*input.pat, *input.ty);
+fn parse(input: PatType, generics: &syn::Generics, is_rstest: bool, errors: &mut CompileErrors) -> TestParameter {
+    let (pattern, mut ty) = (*input.pat, *input.ty);
     let (mut attributes, mut source, mut sets) = (Vec::new(), None, Vec::new());
     let (mut values, mut naming) = (Vec::new(), None);
     let mut option = field_option(&input.attrs, &mut naming, errors);
@@ -169,6 +170,12 @@ fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestPar
                 attributes.push(attribute);
                 continue;
             }
+            "future" | "with" | "from" | "context" | "files" => {
+                let advice =
+                    "write `#[compono(value = function(..).await)]` for a fixture, and await a case in its attribute";
+                errors.add(&attribute, format!("#[{name}] is rstest's; {advice}"));
+                continue;
+            }
             _ => {
                 let known =
                     "#[shared], #[set(..)], #[default], #[compono(..)], #[case], #[values(..)], #[fixture] or #[keep]";
@@ -184,6 +191,15 @@ fn parse(input: PatType, is_rstest: bool, errors: &mut CompileErrors) -> TestPar
         }
     }
     let source = source.unwrap_or(ParameterSource::Composed);
+    // What is composed or shared is `'static`, which serves for any lifetime of the test.
+    if generics.lifetimes().next().is_some()
+        && (shared.is_some() || matches!(source, ParameterSource::Composed | ParameterSource::Constrained))
+    {
+        let target = if let Type::Reference(reference) = &mut ty { &mut *reference.elem } else { &mut ty };
+        let lifetimes = Vec::from_iter(generics.lifetimes().map(|parameter| &parameter.lifetime));
+        *target = syn::parse2(made_static(target.to_token_stream(), &lifetimes, false))
+            .unwrap_or(Type::Verbatim(target.to_token_stream()));
+    }
     let passing = match (source, &option) {
         (ParameterSource::Case | ParameterSource::Fixture, _) | (_, Some(FieldOption::Value(_))) => PassingMode::Value,
         (ParameterSource::Composed, _) if shared.is_none() && sets.is_empty() => PassingMode::of(&ty),

@@ -164,12 +164,12 @@ fn calls(
     }
     let (size, mut frames) = (if others.is_empty() { MAX_ARMS } else { 1 }, Vec::new());
     for chunk in arms.chunks(size) {
-        let chosen = match_index(&quote!(#index % #size), chunk.to_vec());
+        let chosen = if size == 1 { chunk[0].clone() } else { match_index(&quote!(#index % #size), chunk.to_vec()) };
         frames.push(if is_async {
             quote!(__own_frame(|| __Box::pin(async { #chosen })).await)
         } else {
             quote!(__own_frame(|| #chosen))
         });
     }
-    match_index(&quote!(#index / #size), frames)
+    match_index(&if size == 1 { index.clone() } else { quote!(#index / #size) }, frames)
 }

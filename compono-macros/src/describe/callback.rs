@@ -5,7 +5,7 @@ use quote::quote;
 use syn::{PathArguments, ReturnType, Type};
 
 use super::{describe_container, element_types};
-use crate::double::{boxed_future, made_static, ok_type};
+use crate::double::{boxed_future, is_invariant, made_static, ok_type};
 use crate::hygiene::local;
 use crate::syntax::{last_name, name_and_arguments, trait_bounds, unwrapped};
 
@@ -24,10 +24,8 @@ pub(super) fn describe_callback(ty: &Type) -> Option<TokenStream> {
     };
     let (awaited, value) = (boxed_future(output), boxed_future(output).unwrap_or(output));
     let text = quote!(#value).to_string();
-    // Only a reference to text is sure to be as good when it is `'static`.
-    if matches!(value, Type::Never(_))
-        || text.replace("'static", "").replace("&str", "").replace("& str", "").contains(['&', '\''])
-    {
+    // A `'static` value must be as good as one that borrows.
+    if matches!(value, Type::Never(_)) || text.replace("'static", "").contains('\'') || is_invariant(value) {
         return None;
     }
     let value: Type = syn::parse2(made_static(quote!(#value), &[], true)).ok()?;

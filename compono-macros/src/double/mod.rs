@@ -29,7 +29,7 @@ use crate::errors::CompileErrors;
 use crate::syntax::is_word;
 use parse::{DoubleOptions, DoubledTrait};
 pub(crate) use {
-    output::{boxed_future, ok_type},
+    output::{boxed_future, is_invariant, ok_type},
     rewrite::made_static,
 };
 #[cfg(feature = "discover")]

@@ -94,7 +94,7 @@ pub(super) fn future_lifetime(future: &Type) -> Option<&Lifetime> {
 }
 
 /// Whether the type is known to be invariant in a lifetime, so that a stored `'static` value cannot be returned as it.
-pub(super) fn is_invariant(ty: &Type) -> bool {
+pub(crate) fn is_invariant(ty: &Type) -> bool {
     let borrows = |tokens: &dyn ToTokens| {
         let (tokens, marker) = (tokens.to_token_stream(), quote!(__borrowed));
         mentions(with_lifetimes(tokens, &marker, true, &|name| name != "static"), "__borrowed")

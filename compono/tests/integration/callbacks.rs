@@ -33,12 +33,12 @@ struct Hooks {
 }
 
 #[compose(strict)]
-fn they_answer_as_a_double_with_no_rule(mut hooks: Hooks, name: Box<dyn Fn(&Foreign) -> &str>) {
+fn they_answer_as_a_double_with_no_rule(mut hooks: Hooks, name: Box<dyn Fn(&Foreign) -> Option<&u8>>) {
     (hooks.on_click)(1);
     assert!((hooks.label)(&Foreign, &mut 0, "").is_none() && !hooks.listeners[2](&Foreign));
     assert_eq!((poll_once((hooks.fetch)("")), hooks.locked.lock().unwrap()(1)), (Poll::Ready(Vec::new()), 0));
     assert!((hooks.next)().is_ok_and(|receipt| receipt.number > 0));
-    assert_eq!(((hooks.check)(""), name(&Foreign)), (Ok(false), ""));
+    assert_eq!(((hooks.check)(""), name(&Foreign)), (Ok(false), None));
     assert_ne!((hooks.issue)(), (hooks.issue)());
 }
 

@@ -76,5 +76,5 @@ fn a_constructor_that_always_refuses_shows_its_last_error() {
 
     let error = try_create!(Composer::builder().try_register(construct!(try_new)).build(), Settings).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::Factory);
-    assert_says(error, &["refused 5000 draws", "has no @", "closure form"]);
+    assert_says(error, &["refused 31000 draws", "has no @", "closure form"]);
 }

@@ -123,6 +123,24 @@ mod multiplying {
     }
 
     #[test]
+    fn large_parts_do_not_lift_the_limit() {
+        #[derive(Compose)]
+        struct Level<T: Compose>(#[compono(with = |c: &Composer| c.create_many(100))] Vec<T>);
+        assert_says(error_of::<Level<Level<Level<Level<Level<u8>>>>>>(), &["5000000 values"]);
+    }
+
+    #[test]
+    #[cfg(feature = "serde")]
+    fn a_graph_that_only_serde_knows_is_named_too() {
+        #[derive(serde::Deserialize)]
+        struct Wide<T>(Vec<T>, Vec<T>, Vec<T>);
+        type Deep = Wide<Wide<Wide<Wide<u8>>>>;
+        let error = compono::try_create!(Composer::builder().collection_size(40).build(), Deep).err().unwrap();
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+        assert_says(error, &["Wide<Wide<u8>>"]);
+    }
+
+    #[test]
     fn the_advice_mends_it() {
         use shared::*;
         let mut b = Composer::builder();

@@ -59,12 +59,29 @@ impl Fixture for Noisy {
 
 #[derive(Compose)]
 struct Rig {
+    #[compono(value = info!("made"))]
+    first: (),
     logs: Logs,
 }
 
 #[compose]
-fn capture_starts_before_the_fixtures(#[fixture] _: &Noisy, _logs: Logs, rig: Rig) {
+fn capture_starts_before_the_fixtures(#[fixture] _: &Noisy, rig: Rig) {
     rig.logs.verify().containing("started").once();
+    rig.logs.verify().containing("made").once();
+}
+
+#[compose]
+#[case(info!("evaluated"))]
+fn capture_starts_before_the_cases(#[case] _unit: (), logs: Logs) {
+    logs.verify().containing("evaluated").once();
+}
+
+#[compose]
+fn no_value_hides_another(logs: Logs) {
+    let _spans = (info_span!("outer", id = 1).entered(), info_span!("inner", id = 2).entered());
+    warn!(message = "hello", ratio = 0.1_f32, "send failed");
+    logs.verify().containing("send failed").field("message", "hello").field("ratio", 0.1_f32).once();
+    logs.verify().field("id", 1).field("id", 2).once();
 }
 
 fn failure_with_logs(body: fn(&Logs)) -> String {

@@ -56,7 +56,12 @@ struct NotDebug<'a>(&'a str);
 #[compose]
 #[case(NotDebug("ab"), str::len)]
 #[case(NotDebug(&"a".repeat(2)), |text| text.chars().count())]
-fn a_test_may_have_lifetimes<'a>(#[case] text: NotDebug<'a>, #[case] size: fn(&'a str) -> usize, other: &'a str) {
+fn a_test_may_have_lifetimes<'a>(
+    #[case] text: NotDebug<'a>,
+    #[case] size: fn(&'a str) -> usize,
+    other: &'a str,
+    _: std::borrow::Cow<'a, str>,
+) {
     assert_eq!((size(text.0), other.starts_with("other_")), (2, true));
 }
 
@@ -64,6 +69,13 @@ fn a_test_may_have_lifetimes<'a>(#[case] text: NotDebug<'a>, #[case] size: fn(&'
 #[case(NotDebug(&String::from("ab")))]
 fn a_case_may_borrow(#[case] text: NotDebug<'_>) {
     assert_eq!(text.0, "ab");
+}
+
+#[compose]
+#[case(1_u8)]
+#[case("1")]
+fn several_parameters_may_be_generic(#[case] one: impl Display, #[values(2_u8, 2.0)] two: impl Display) {
+    assert_eq!(format!("{one}{two}"), "12");
 }
 
 #[compose]

@@ -46,6 +46,7 @@ validated! {
     a_short_string: String, "String", |text| text.len() == 4;
     a_long_string: String, "String", |text| text.len() > 1000;
     an_address: String, "String", |text| text.contains('@');
+    a_capital: char, "char", char::is_ascii_uppercase;
     a_long_list: Vec<u8>, "Vec<u8>", |bytes| bytes.len() == 32;
 }
 
@@ -68,4 +69,21 @@ fn several_particular_arguments_compose_on_every_seed() {
     #[compono(with = |email: String, share: f64, depth: i32| (email.contains('@') && share < 0.0 && depth < 0).then_some(Site).ok_or(()))]
     struct Site;
     assert!((0..40).all(|seed| seeded(seed).try_create::<Site>().is_ok()));
+}
+
+#[test]
+fn two_formats_or_an_overflow_do_not_make_a_flake() {
+    #[derive(Compose)]
+    #[compono(with = Self::new)]
+    struct Account;
+    impl Account {
+        fn new(email: String, currency: String) -> Result<Account, ()> {
+            let is_currency = currency.len() == 3 && currency.bytes().all(|letter| letter.is_ascii_uppercase());
+            (email.contains('@') && is_currency).then_some(Account).ok_or(())
+        }
+    }
+    #[derive(Compose)]
+    #[compono(with = |a: u32, b: u32| (a.checked_add(b).expect("overflow") == 9).then_some(Split).ok_or(()))]
+    struct Split;
+    assert!((0..20).all(|seed| seeded(seed).try_create::<(Account, Split)>().is_ok()));
 }

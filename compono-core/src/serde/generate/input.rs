@@ -12,6 +12,7 @@ use crate::serde::de_error::{DeError, Recovery};
 use crate::serde::plan::{Plan, PlanId, PlanNode, SerdeName};
 use crate::serde::scalar::{self, Scalar, Sign};
 use crate::values::time::short_millis;
+use crate::values::wide::Wide;
 
 /// A value deeper than this is reported as endless, well before the stack overflows.
 const MAX_DEPTH: u16 = 256;
@@ -59,8 +60,8 @@ impl<'a> ValueDeserializer<'a> {
         if self.generation.trial.is_some() && self.generation.steps.get() > MAX_TRIAL_STEPS {
             return VisitorInput::Error(DeError::new("it is too large to learn".to_owned(), Recovery::GiveUp));
         }
-        if self.generation.trial.is_none() {
-            size_limit::count(self.request, 1);
+        if self.generation.trial.is_none() && size_limit::is_exceeded_by(self.request, 1) {
+            return VisitorInput::Error(DeError::new("it is too large".to_owned(), Recovery::GiveUp));
         }
         self.depth += 1;
         loop {
@@ -69,6 +70,10 @@ impl<'a> ValueDeserializer<'a> {
                 return VisitorInput::Error(error);
             }
             return match &node.plan {
+                // A type that refused the default letters was taken to want text.
+                Plan::Scalar(_) if matches!(request, VisitorRequest::Char) && self.wide != Wide::NONE => {
+                    self.scalar(&Scalar::Char)
+                }
                 Plan::Scalar(scalar) => self.scalar(scalar),
                 Plan::Record { .. } => VisitorInput::Map,
                 Plan::List { .. } | Plan::Tuple(_) | Plan::Wrapper(_) => VisitorInput::Seq,

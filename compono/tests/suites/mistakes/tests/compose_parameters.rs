@@ -13,6 +13,7 @@ fn mistakes(
     #[fixture] _i: String, //~ `String` must be `&T`, `&mut T` or `Arc<T>`
     #[fixture] #[set(0 = 1)] _j: &(u8,), //~ `0` not to a #[case] or #[fixture]
     #[fixture] #[shared] _lent: &mut u8, //~ `&mut` cannot also be shared
+    #[future] _p: u8, //~ `#[future]` is rstest's
     #[values] _k: u8, //~ `#[values]` give at least one value
     #[values()] _l: u8, //~ `#[values()]` give at least one value
     #[compono(range = 1..2, len = 3)] _m: u8, //~ `len` both set this field's value
