@@ -33,6 +33,7 @@ struct Hooks {
 }
 
 #[compose(strict)]
+#[allow(clippy::type_complexity)]
 fn they_answer_as_a_double_with_no_rule(mut hooks: Hooks, name: Box<dyn Fn(&Foreign) -> Option<&u8>>) {
     (hooks.on_click)(1);
     assert!((hooks.label)(&Foreign, &mut 0, "").is_none() && !hooks.listeners[2](&Foreign));
@@ -47,6 +48,6 @@ fn answers_follow_the_seed_and_the_configuration() {
     assert_eq!(seeded(3).create::<Issue>()(), seeded(3).create::<Issue>()());
     let issue: Issue = Composer::builder().named("number", |_| 7_u32).build().create();
     assert_eq!(std::thread::spawn(move || issue()).join().unwrap().number, 7);
-    let (text, list): (Box<dyn Fn() -> String>, Box<dyn Fn(u8) -> Vec<u8>>) = Composer::new().create();
+    let (text, list) = Composer::new().create::<(Box<dyn Fn() -> String>, Box<dyn Fn(u8) -> Vec<u8>>)>();
     assert_eq!((text(), list(1)), (String::new(), Vec::new()));
 }
