@@ -89,11 +89,11 @@ macro_rules! construct {
 /// ```test_harness
 /// use compono::compose;
 ///
-/// compono::discover!(semver::VersionReq);
+/// compono::discover!(payments::Card);
 ///
 /// #[compose]
-/// fn holds_comparators(requirement: semver::VersionReq) {
-///     assert_eq!(requirement.comparators.len(), 3);
+/// fn a_card_has_a_holder(card: payments::Card) {
+///     assert!(card.holder.starts_with("holder_"));
 /// }
 /// ```
 ///
