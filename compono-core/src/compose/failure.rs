@@ -3,7 +3,7 @@
 use std::panic::resume_unwind;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Node, Step, hints};
+use super::{Node, Step, crate_features, hints};
 use crate::context::IS_IN_FACTORY;
 use crate::context::panics::{self, EarlyExit};
 use crate::support::text;
@@ -81,9 +81,12 @@ pub(super) fn fail_missing(node: &Node<'_>) -> ! {
         (false, false) => "Put #[derive(Compose)] on it, turn on compono's feature `serde` if it is Deserialize",
     };
     let discover = if cfg!(feature = "discover") { ", name it in `discover!`" } else { "" };
-    let explanation = format!(
-        "Nothing provides `{name}`. {fix}{discover}, or register it in a profile:\n    b.register(|_| -> {name} {{ .. }})"
-    );
+    let fix = match crate_features::advice((node.ty.name)()) {
+        Some(advice) => format!("{advice}\nYou can"),
+        None => format!("{fix}{discover}, or"),
+    };
+    let explanation =
+        format!("Nothing provides `{name}`. {fix} register it in a profile:\n    b.register(|_| -> {name} {{ .. }})");
     let mut error = error(node, ErrorKind::Missing, explanation);
     let is_named = node.rule_name().is_some();
     for (stage, was_tried) in [

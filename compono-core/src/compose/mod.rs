@@ -2,6 +2,7 @@
 
 mod composer;
 pub(crate) mod construct;
+mod crate_features;
 pub(crate) mod failure;
 pub(crate) mod hints;
 pub(crate) mod infer_arguments;

@@ -1,8 +1,8 @@
 //! Each feature's values are valid and harmless. They are pinned for a seed.
 
-#![allow(unused_imports, reason = "with no feature on, no test is left")]
-
-use crate::support::{samples, seeded};
+#[allow(unused_imports, reason = "only the tests of features use it")]
+use crate::support::samples;
+use crate::support::seeded;
 
 #[test]
 #[cfg(feature = "uuid")]
@@ -113,4 +113,18 @@ pinned! {
     json_is_pinned, "serde_json": serde_json::Value => r#"Object {"value_fz7cc4ahmz42": String("value_iqibc64ancgu"), "value_hegap5haop22": String("value_eanrwm5kncvr"), "value_kficceb4nk4g": String("value_lnqymckdc6eq")}"#;
     bytes_are_pinned, "bytes": bytes::Bytes => r#"b"value_qhvvhgyfztt3""#;
     version_is_pinned, "semver": semver::Version => "Version { major: 4, minor: 39, patch: 79 }";
+}
+
+#[test]
+fn a_type_from_another_version_is_explained() {
+    #[derive(compono::Compose, Debug)]
+    struct Event {
+        _at: jiff_0_2::Timestamp,
+    }
+    let error = seeded(1).try_create::<Event>().unwrap_err().to_string();
+    let expected = match cfg!(feature = "jiff") {
+        true => "feature `jiff` serves only jiff 1. This type is from another version",
+        false => "feature `jiff` is off. It serves the common types of jiff 1.",
+    };
+    assert!(error.contains(expected), "{error}");
 }
