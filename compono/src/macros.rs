@@ -89,11 +89,11 @@ macro_rules! construct {
 /// ```test_harness
 /// use compono::compose;
 ///
-/// compono::discover!(payments::Card);
+/// compono::discover!(payments::Limits);
 ///
 /// #[compose]
-/// fn a_card_has_a_holder(card: payments::Card) {
-///     assert!(card.holder.starts_with("holder_"));
+/// fn a_clamped_amount_stays(limits: payments::Limits, cents: u32) {
+///     assert_eq!(limits.clamp(limits.clamp(cents)), limits.clamp(cents));
 /// }
 /// ```
 ///
