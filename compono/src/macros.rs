@@ -113,6 +113,15 @@ macro_rules! discover {
     };
 }
 
+#[cfg(not(feature = "discover"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! discover {
+    ($($arguments:tt)*) => {
+        ::core::compile_error! { "`discover!` needs compono's feature `discover`" }
+    };
+}
+
 /// Checks that calls were made in this order, across methods and doubles. Other calls may come between them.
 ///
 /// Each argument is a [`Check`](crate::Check) with no count. A failure lists the calls of all those doubles.

@@ -22,9 +22,10 @@ fn errors(job: Job, file: &str) -> Vec<Reported> {
     let errors = messages.filter(|line| line["message"]["level"] == "error").map(|line| {
         let text = line["message"]["rendered"].as_str().unwrap().to_owned();
         let span = line["message"]["spans"].as_array().unwrap().iter().find(|span| span["is_primary"] == true).unwrap();
-        // A constant's panic is in std's macro, and is shown where that is called.
+        // An error in another crate's `macro_rules!`, such as a constant's panic, is shown where that is called.
+        let is_in_macro = |path: &str| path.contains("library/core") || path.ends_with("compono/src/macros.rs");
         let span = std::iter::successors(Some(span), |span| span["expansion"].get("span"))
-            .find(|span| !span["file_name"].as_str().unwrap().contains("library/core"))
+            .find(|span| !is_in_macro(span["file_name"].as_str().unwrap()))
             .unwrap();
         assert_eq!(span["file_name"], file, "it points outside the user's code:\n{text}");
         let source = span["text"][0]["text"].as_str().unwrap();
@@ -70,7 +71,7 @@ macro_rules! files {
 }
 
 files!(compose_options compose_parameters compose_signature compose_types derive_options derive_types);
-files!(double_options double_rules double_types profiles rows rows_types unprovided);
+files!(double_options double_rules double_types feature_off profiles rows rows_types unprovided);
 
 #[test]
 fn unprovided_with_serde() {

@@ -368,5 +368,7 @@ impl<'a> Search<'a> {
 }
 
 pub(crate) fn missing_dependency(name: &str) -> Reason {
-    format!("it needs the crate `{name}`; add that to this crate's dev-dependencies, in the same version")
+    format!(
+        "it needs the crate `{name}` (add that to this crate's dev-dependencies, in the version that `cargo tree` shows)"
+    )
 }

@@ -160,7 +160,7 @@ fn what_is_only_reached_fails_on_request_with_the_reason() {
         (try_create!(c, HoldsClosed).err(), "left out `Closed`: it has private fields, it has no constructor"),
         (try_create!(c, HoldsSealed).err(), "it is sealed by the private `Seal`"),
         (try_create!(c, Connection).err(), "its error suggests I/O"),
-        (try_create!(c, NeedsSemver).err(), "it needs the crate `semver`; add that to this crate's dev-dependencies"),
+        (try_create!(c, NeedsSemver).err(), "it needs the crate `semver` (add that to this crate's dev-dependencies"),
         (try_create!(c, Counts).err(), "whose arguments grow without end"),
     ] {
         let error = error.expect(reason);
