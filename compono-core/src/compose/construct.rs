@@ -107,14 +107,13 @@ impl<T, E> ConstructorCall<'_, Result<T, E>> {
     /// Tries new arguments until the constructor accepts them, or else returns its last error for default ones.
     pub fn call(&self) -> ConstructorResult<Result<T, E>> {
         let (node, mut next) = (self.0.node(), None);
-        let (before, bytes, mut result) =
-            (size_limit::values_made(&node), node.state().collection_bytes.get(), self.attempt(0));
+        let before = size_limit::Usage::of(&node);
+        let mut result = self.attempt(0);
         for attempt in 1..MAX_ATTEMPTS {
             if result.is_ok() {
                 break;
             }
-            size_limit::forget_since(&node, before);
-            node.state().collection_bytes.set(bytes);
+            before.restore(&node);
             if attempt < FIRST_WIDENED_ATTEMPT {
                 result = self.attempt(attempt);
                 continue;

@@ -133,15 +133,13 @@ fn run_draw(node: &Node<'_>, route: usize, draw: u64, attempt: &mut Attempt<'_>)
     if draw >= HARMLESS_DRAWS {
         (request.wide, request.key) = Wide::draw(draw - HARMLESS_DRAWS, request.key);
     }
-    let (bytes, mut result) = (node.state().collection_bytes.get(), Ok(()));
-    let before = size_limit::values_made(node);
+    let (before, mut result) = (size_limit::Usage::of(node), Ok(()));
     if let Err(message) = failure::catch_refusal(node, &mut || result = attempt(&request, route)) {
         // Unwinding is slow, so a route that panics gets only the first draws.
         result = Err(Refusal { message: format!("it panicked: {message}"), is_final: draw >= FIRST_DRAWS });
     }
     if result.is_err() {
-        node.state().collection_bytes.set(bytes);
-        size_limit::forget_since(node, before);
+        before.restore(node);
     }
     result
 }

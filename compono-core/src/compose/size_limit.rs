@@ -31,13 +31,21 @@ pub(crate) fn is_exceeded_by(node: &Node<'_>, values: i64) -> bool {
     made.get() > MAX_VALUES
 }
 
-pub(super) fn values_made(node: &Node<'_>) -> i64 {
-    node.filter.values_made.get()
+/// What a request has used of its limits. It is restored after a refusal, as refused values take no memory.
+pub(super) struct Usage {
+    values: i64,
+    collection_bytes: u64,
 }
 
-/// Values that were refused take no memory.
-pub(super) fn forget_since(node: &Node<'_>, values_made: i64) {
-    node.filter.values_made.set(values_made);
+impl Usage {
+    pub(super) fn of(node: &Node<'_>) -> Usage {
+        Usage { values: node.filter.values_made.get(), collection_bytes: node.state().collection_bytes.get() }
+    }
+
+    pub(super) fn restore(&self, node: &Node<'_>) {
+        node.filter.values_made.set(self.values);
+        node.state().collection_bytes.set(self.collection_bytes);
+    }
 }
 
 /// Makes room for a collection that is large on purpose. `total_items` counts those of the collections around it too.
@@ -50,7 +58,7 @@ pub(crate) fn allow_for(node: &Node<'_>, len: usize, total_items: u64) {
 }
 
 pub(crate) fn has_made_many(node: &Node<'_>) -> bool {
-    values_made(node) > MAX_VALUES / 100
+    node.filter.values_made.get() > MAX_VALUES / 100
 }
 
 fn is_shared_pointer(ty: &Type) -> bool {

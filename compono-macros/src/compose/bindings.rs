@@ -9,7 +9,7 @@ use super::parameter::{FieldAssignment, ParameterSource, TestParameter};
 use crate::derive::FieldOption;
 use crate::describe::{PassingMode, describe, describe_provided, element_types, is_primitive};
 use crate::hygiene::{local, local_at};
-use crate::syntax::{self, copy_attributes, first_span, mentions, name_and_arguments, unraw, unwrapped};
+use crate::syntax::{self, copy_attributes, first_span, may_borrow, mentions, name_and_arguments, unraw, unwrapped};
 
 /// The statements, in order: bind the row, apply the profile, declare the shared values and the types, and then make the fixtures,
 /// the shared values and the other parameters.
@@ -308,9 +308,7 @@ impl BindingWriter<'_> {
     fn show(&mut self, parameter: &TestParameter, ty: &dyn ToTokens, value: &Ident) {
         let (run, name) = (self.run, &parameter.name);
         // A probe needs a type that has a name and is `'static`.
-        let statement = match self.test.is_generic(&parameter.ty)
-            || parameter.ty.to_token_stream().to_string().contains(['&', '\''])
-        {
+        let statement = match self.test.is_generic(&parameter.ty) || may_borrow(&parameter.ty) {
             true => quote!(__Shown(&#value).show(&#run, #name);),
             false => quote!(#run.__show(#name, &#value, __Probe::<#ty>::DEBUG);),
         };

@@ -12,14 +12,12 @@ use super::instances::{self, Instance};
 use super::parameter::{ParameterSource, TestParameter};
 use super::{TestFn, bindings, rows};
 use crate::hygiene::local;
-use crate::syntax::{self, copy_attributes, first_span, signature_with, unraw};
+use crate::syntax::{self, copy_attributes, first_span, may_borrow, signature_with, unraw};
 
 pub(super) fn test(test: &TestFn) -> TokenStream {
     let description = description(test);
     let is_composed = |parameter: &TestParameter| {
-        parameter.source == ParameterSource::Composed
-            && parameter.sets.is_empty()
-            && !parameter.ty.to_token_stream().to_string().contains(['&', '\''])
+        parameter.source == ParameterSource::Composed && parameter.sets.is_empty() && !may_borrow(&parameter.ty)
     };
     let is_plain = description.is_none() && test.options.profile.is_none() && test.parameters.iter().all(is_composed);
     let prelude = test.options.crate_path.prelude(if is_plain { "__plain_tests" } else { "__tests" });

@@ -7,12 +7,11 @@ use syn::{PathArguments, ReturnType, Type};
 use super::{describe_container, element_types};
 use crate::double::{boxed_future, is_invariant, made_static, ok_type};
 use crate::hygiene::local;
-use crate::syntax::{last_name, name_and_arguments, trait_bounds, unwrapped};
+use crate::syntax::{last_name, pointee_object, trait_bounds};
 
 /// An expression for the description, if `ty` is such a pointer.
 pub(super) fn describe_callback(ty: &Type) -> Option<TokenStream> {
-    let (_, arguments) = name_and_arguments(ty).filter(|(name, _)| ["Arc", "Box", "Rc"].contains(&&**name))?;
-    let Type::TraitObject(object) = unwrapped(arguments.first()?) else { return None };
+    let object = pointee_object(ty)?;
     let function = trait_bounds(&object.bounds)
         .into_iter()
         .find(|bound| ["Fn", "FnMut", "FnOnce"].contains(&&*last_name(&bound.path)))?;

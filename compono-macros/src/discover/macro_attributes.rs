@@ -2,6 +2,7 @@
 
 use super::Reason;
 use super::resolve::Resolver;
+use super::resolve::std_names::lists;
 use super::source::ModuleId;
 use super::source::attributes::Attributes;
 
@@ -24,7 +25,7 @@ impl Resolver {
                     .any(|tool| attribute.path.first().is_some_and(|first| first == tool)),
             );
             follows_derive |= name == "derive";
-            if is_tool || HARMLESS.split(' ').any(|known| known == name) {
+            if is_tool || lists(HARMLESS, name) {
                 continue;
             }
             if !follows_derive || attribute.path.len() > 1 || !self.sources.scope(module)?.named(name).is_empty() {

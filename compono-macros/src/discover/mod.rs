@@ -44,7 +44,7 @@ pub(crate) fn expand(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
     let Discovery { crate_path, impls, clash_checks, checks_at_call, .. } = &discovery;
     let (report, prelude, crate_path) = (errors.into_tokens(), crate_path.prelude("__discovery"), &crate_path.0);
     let impls = impls.iter().map(|(.., code)| code);
-    let identity = crate::double::discovered::identity(&format!("{arguments} {}", place.unwrap().line()));
+    let identity = crate::double::discovered::text_hash(&format!("{arguments} {}", place.unwrap().line()));
     let module = format_ident!("__discovered_{:08x}", identity as u32);
     // In a module, so that nothing of the caller's can shadow a name, and a double of the caller's own wins.
     Ok(quote! {

@@ -13,7 +13,7 @@ use super::source::items::ItemKind;
 use super::traits::Traits;
 use super::type_key::{INEXACT, key};
 use crate::hygiene::CratePath;
-use crate::syntax::{name_and_arguments, trait_bounds, type_arguments, unwrapped};
+use crate::syntax::{pointee_object, trait_bounds, type_arguments};
 
 /// How often a generic type may occur among the types that led to it, and how long it may be as text.
 pub(super) const MAX_NESTING: usize = 3;
@@ -197,8 +197,7 @@ impl Discovery {
 
     /// The trait behind a pointer, if it has no double. A request for that pointer then says why.
     fn left_out_pointee(&mut self, ty: &Type) -> Option<Definition> {
-        let (_, arguments) = name_and_arguments(ty).filter(|(name, _)| ["Arc", "Box", "Rc"].contains(&&**name))?;
-        let Type::TraitObject(object) = unwrapped(arguments.first()?) else { return None };
+        let object = pointee_object(ty)?;
         let item = trait_bounds(&object.bounds).iter().find_map(|bound| self.item(&bound.path))?;
         self.reach_trait(&item).is_err().then_some(Definition::Item(item))
     }

@@ -14,7 +14,7 @@ use super::parse::DoubleOptions;
 use super::rewrite::capturing;
 use crate::describe::{describe_container, element_types, is_primitive};
 use crate::hygiene::local;
-use crate::syntax::{bounds_on, mentions, name_and_arguments, return_type, trait_bounds, unwrapped};
+use crate::syntax::{bounds_on, may_borrow, mentions, name_and_arguments, return_type, trait_bounds, unwrapped};
 
 impl DoubledMethod<'_> {
     /// The method for the double's `impl`, or `None` if the trait's default is not overridden.
@@ -162,7 +162,7 @@ impl DoubledMethod<'_> {
             Type::Reference(reference) => {
                 reference.lifetime.as_ref().is_some_and(|own| own.ident != "_" && Some(own) == lifetime)
             }
-            _ => is_primitive(ty, &element_types(ty)) && !ty.to_token_stream().to_string().contains(['&', '\'']),
+            _ => is_primitive(ty, &element_types(ty)) && !may_borrow(ty),
         };
         let is_unbounded =
             self.output.wrapper == ReturnWrapper::Opaque && lifetime.is_none() && !mentions(quote!(#future), "use");

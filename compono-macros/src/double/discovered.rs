@@ -1,7 +1,5 @@
 //! What `discover!` needs to write a double.
 
-use std::hash::{DefaultHasher, Hasher};
-
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Path, Signature, Type};
@@ -10,14 +8,8 @@ use super::hierarchy::Hierarchy;
 pub(crate) use super::objects::{allows_dyn, mentions_bare_self};
 use super::output::MethodOutput;
 use super::parameters::DoubleType;
-pub(crate) use super::parse::{DoubleOptions, DoubledTrait, TraitMethod};
+pub(crate) use super::parse::{DoubleOptions, DoubledTrait, TraitMethod, text_hash};
 use super::{emit, objects, twins};
-
-pub(crate) fn identity(text: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(text.as_bytes());
-    hasher.finish()
-}
 
 /// The type of the values that the method's rules give.
 pub(crate) fn stored_type(signature: &Signature) -> Option<Type> {

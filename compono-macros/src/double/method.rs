@@ -11,7 +11,7 @@ use super::output::{MethodOutput, ReturnWrapper, is_invariant};
 use super::parameters::DoubleType;
 use super::parse::TraitMethod;
 use super::rewrite::{lifetimes_of, made_static};
-use crate::syntax::{last_name, typed_inputs, unraw, where_bounds};
+use crate::syntax::{last_name, may_borrow, typed_inputs, unraw, where_bounds};
 
 /// What all methods of one trait have in common.
 pub(super) struct TraitContext<'a> {
@@ -88,7 +88,7 @@ impl<'a> DoubledMethod<'a> {
         output.value = substitution.apply(&output.value, false);
         let lifetimes = [lifetimes_of(&signature.generics), lifetimes_of(&doubled.head.generics)].concat();
         let value = made_static(output.value.clone(), &lifetimes, true);
-        let borrows = output.value.to_string().contains(['&', '\'']);
+        let borrows = may_borrow(&output.value);
         let refuse = |name, reason| Some(Refusal { name, reason });
         let refusal = if signature.receiver().is_none() {
             refuse("NoReceiver", "it takes no `self`")

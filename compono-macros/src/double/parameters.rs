@@ -8,7 +8,7 @@ use super::hierarchy::{self, Hierarchy, Implemented, is_marker};
 use super::parse::{DoubledTrait, TraitMethod};
 use super::rewrite::{lifetimes_of, made_static, with_lifetimes};
 use crate::errors::error;
-use crate::syntax::{bounds_on, generic_arguments, last_name, mentions, typed_inputs, unraw, unwrapped};
+use crate::syntax::{bounds_on, generic_arguments, last_name, may_borrow, mentions, typed_inputs, unraw, unwrapped};
 
 /// The struct is written before the supertraits are known, with this many spare parameters for their associated types.
 pub(super) const MAX_INHERITED_TYPES: usize = 8;
@@ -137,11 +137,7 @@ fn sendable_arguments(Implemented { doubled, substitution, .. }: &Implemented, p
                 || mentions(ty.clone(), "impl");
             for name in parameters.iter().filter(|name| !is_own && mentions(ty.clone(), name)) {
                 let name = format_ident!("{name}");
-                predicates.extend(if ty.to_string().contains(['&', '\'']) {
-                    quote!(#name: __Sync,)
-                } else {
-                    quote!(#ty: #marker,)
-                });
+                predicates.extend(if may_borrow(&ty) { quote!(#name: __Sync,) } else { quote!(#ty: #marker,) });
             }
         }
     }

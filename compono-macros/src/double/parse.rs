@@ -105,8 +105,13 @@ pub(crate) fn variant_name(arguments: TokenStream) -> Option<Ident> {
 
 /// A hash of a trait's text and of where it is.
 pub(crate) fn identity(name: &Ident, text: &str) -> u64 {
-    let (place, mut hasher) = (name.span().unwrap(), DefaultHasher::new());
-    hasher.write(format!("{}:{}:{} {text}", place.file(), place.line(), place.column()).as_bytes());
+    let place = name.span().unwrap();
+    text_hash(&format!("{}:{}:{} {text}", place.file(), place.line(), place.column()))
+}
+
+pub(crate) fn text_hash(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text.as_bytes());
     hasher.finish()
 }
 

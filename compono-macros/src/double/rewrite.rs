@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Generics, Lifetime, Path};
 
-use crate::syntax::{is_punct, is_word, with_contents};
+use crate::syntax::{is_punct, is_word, may_borrow, with_contents};
 
 /// The replacements for `Self`, its associated types, and the generic parameters of a trait.
 #[derive(Default)]
@@ -133,7 +133,7 @@ pub(super) fn lifetimes_of(generics: &Generics) -> Vec<&Lifetime> {
 
 /// `tokens` with `'static` for each of `lifetimes`, and with `also_elided` for those that are not named.
 pub(crate) fn made_static(tokens: TokenStream, lifetimes: &[&Lifetime], also_elided: bool) -> TokenStream {
-    if !tokens.to_string().contains(['&', '\'']) {
+    if !may_borrow(&tokens) {
         return tokens;
     }
     let is_replaced =

@@ -88,6 +88,17 @@ pub(crate) fn lints(attributes: &[Attribute]) -> Option<TokenStream> {
     allowed
 }
 
+/// Whether these tokens have a reference or a lifetime, even `'static`.
+pub(crate) fn may_borrow(tokens: &dyn quote::ToTokens) -> bool {
+    tokens.to_token_stream().to_string().contains(['&', '\''])
+}
+
+/// The trait object in an `Arc`, `Box` or `Rc`.
+pub(crate) fn pointee_object(ty: &Type) -> Option<&syn::TypeTraitObject> {
+    let (_, arguments) = name_and_arguments(ty).filter(|(name, _)| ["Arc", "Box", "Rc"].contains(&&**name))?;
+    if let Type::TraitObject(object) = unwrapped(arguments.first()?) { Some(object) } else { None }
+}
+
 /// A type without the parentheses, or the invisible group of a macro's `$ty`, around it.
 pub(crate) fn unwrapped(ty: &Type) -> &Type {
     match ty {

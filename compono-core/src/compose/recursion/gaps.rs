@@ -30,7 +30,7 @@ impl TypeGraph {
 
     /// Fills in `gaps` and each vertex's `passed_over`. `configured` lists the places that configuration fills.
     pub(super) fn find_gaps(&mut self, parents: &[Vec<usize>], configured: &[(usize, usize)]) {
-        if !self.vertices.iter().any(|vertex| (vertex.ty.shape)().left_out_because.is_some()) {
+        if !self.has_discovered_types() {
             return;
         }
         let (mut lacks, mut pending) = (vec![false; self.vertices.len()], Vec::from_iter(0..self.vertices.len()));

@@ -64,6 +64,10 @@ impl TypeGraph {
     #[cfg(not(feature = "discover"))]
     fn find_gaps(&mut self, _: &[Vec<usize>], _: &[(usize, usize)]) {}
 
+    pub(super) fn has_discovered_types(&self) -> bool {
+        self.vertices.iter().any(|vertex| (vertex.ty.shape)().left_out_because.is_some())
+    }
+
     fn cached(root: &'static Type, configured: &[(usize, usize)]) -> Option<&'static TypeGraph> {
         type Cache = (NumberIndex, Vec<Option<&'static TypeGraph>>);
         static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
@@ -76,8 +80,8 @@ impl TypeGraph {
             return graphs[position];
         }
         let graph = TypeGraph::build(root, configured);
-        let is_discovered = graph.vertices.iter().any(|vertex| (vertex.ty.shape)().left_out_because.is_some());
-        let graph = (is_discovered || graph.vertex(root).is_some()).then(|| &*Box::leak(Box::new(graph)));
+        let graph =
+            (graph.has_discovered_types() || graph.vertex(root).is_some()).then(|| &*Box::leak(Box::new(graph)));
         index.insert(address, graphs.len());
         graphs.push(graph);
         graph

@@ -66,6 +66,11 @@ pub(crate) fn kept(generics: &Generics) -> Bindings {
     generics.params.iter().map(|parameter| (parameter_name(parameter), None)).collect()
 }
 
+/// Pairs each parameter with its argument in a qualified path.
+pub(crate) fn given(generics: &Generics, path: &Path) -> Bindings {
+    generics.params.iter().map(parameter_name).zip(generic_arguments(path).into_iter().cloned().map(Some)).collect()
+}
+
 /// The parameters of a struct, enum, union, trait or alias, without its `where` clause.
 pub(crate) fn parameters_of(item: &Item) -> Generics {
     let start = item.tokens.iter().position(|token| crate::syntax::is_word(token, &item.name)).map_or(0, |at| at + 1);

@@ -41,8 +41,14 @@ const GLOBS: [(&str, &str); 18] = [
     ("time", "Duration Instant SystemTime"),
 ];
 
-fn lists(names: &str, name: &str) -> bool {
+/// Whether `name` is among these, which spaces separate.
+pub(crate) fn lists(names: &str, name: &str) -> bool {
     names.split(' ').any(|listed| listed == name)
+}
+
+/// Whether a qualified path is std's, the prelude's included.
+pub(crate) fn is_std(path: &syn::Path) -> bool {
+    path.leading_colon.is_none() || path.segments[0].ident == "std"
 }
 
 pub(crate) fn is_primitive(name: &str) -> bool {

@@ -8,6 +8,7 @@ use super::std_traits;
 use crate::discover::Reason;
 use crate::discover::reach::Discovery;
 use crate::discover::resolve::qualify::{Qualifier, kept, segments};
+use crate::discover::resolve::std_names::lists;
 use crate::discover::resolve::{Definition, ItemRef, Namespace};
 use crate::discover::source::ModuleId;
 use crate::double::discovered::DoubledTrait;
@@ -79,7 +80,7 @@ impl Discovery {
                     }
                     None if std_traits::is_universal(need) || double.names.contains(&last_name(need)) => true,
                     None => {
-                        let may_have = FROM_STD.split(' ').any(|name| name == last_name(need));
+                        let may_have = lists(FROM_STD, &last_name(need));
                         is_certain &= !may_have;
                         may_have
                     }

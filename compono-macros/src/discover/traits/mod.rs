@@ -19,7 +19,6 @@ use super::resolve::qualify::{absolute, segments};
 use super::resolve::{Definition, ItemRef};
 use super::source::items::{ItemKind, Visibility};
 use crate::double::discovered::{self, DoubleOptions, DoubledTrait};
-use crate::hygiene::CratePath;
 use crate::syntax::unraw;
 
 /// How many supertraits a trait may have, at all depths.
@@ -77,18 +76,14 @@ impl Discovery {
             ..self.double_options()
         };
         let doubled =
-            DoubledTrait::new(head, options, discovered::identity(&unraw(name))).map_err(|error| error.to_string())?;
+            DoubledTrait::new(head, options, discovered::text_hash(&unraw(name))).map_err(|error| error.to_string())?;
         self.checked_supertraits(&doubled, None)?;
         self.traits.joined.push(doubled);
         Ok(())
     }
 
     fn double_options(&self) -> DoubleOptions {
-        DoubleOptions {
-            crate_path: CratePath(self.crate_path.0.clone()),
-            is_discovered: true,
-            ..DoubleOptions::default()
-        }
+        DoubleOptions { crate_path: self.crate_path.clone(), is_discovered: true, ..DoubleOptions::default() }
     }
 
     /// A name for the double of a trait that has no parameters and no associated types.
@@ -228,7 +223,7 @@ impl Discovery {
             let Some(item) = self.item(path) else {
                 return std_traits::restated(path).and_then(|head| {
                     let options = DoubleOptions { remote: Some(path.clone()), ..self.double_options() };
-                    DoubledTrait::new(head, options, discovered::identity(&segments(path).join("::"))).ok()
+                    DoubledTrait::new(head, options, discovered::text_hash(&segments(path).join("::"))).ok()
                 });
             };
             let restated = self.restated(&item).ok()?;

@@ -11,6 +11,7 @@ use super::{Restated, async_trait};
 use crate::discover::Reason;
 use crate::discover::reach::Discovery;
 use crate::discover::resolve::qualify::{Bindings, Qualifier, absolute, ident, kept};
+use crate::discover::resolve::std_names::is_std;
 use crate::discover::resolve::{Definition, ItemRef, Namespace};
 use crate::discover::source::ModuleId;
 use crate::discover::source::attributes::Attributes;
@@ -41,7 +42,7 @@ impl Discovery {
         let mut options = self.double_options();
         options.remote = Some(absolute(&path));
         let head = self.head(item.module, written, &bindings)?;
-        let mut doubled = DoubledTrait::new(head, options, discovered::identity(&path.join("::")))
+        let mut doubled = DoubledTrait::new(head, options, discovered::text_hash(&path.join("::")))
             .map_err(|error| error.to_string())?;
         for member in item.item.members() {
             let Some(own) = self.resolver.sources.attributes(item.module, &member.attributes)? else { continue };
@@ -196,7 +197,6 @@ fn check_opaque_return(signature: &Signature) -> Result<(), Reason> {
     impl VisitMut for Check {
         fn visit_type_impl_trait_mut(&mut self, opaque: &mut syn::TypeImplTrait) {
             let bounds = crate::syntax::trait_bounds(&opaque.bounds);
-            let is_std = |path: &syn::Path| path.leading_colon.is_none() || path.segments[0].ident == "std";
             let mut names = Vec::from_iter(bounds.iter().map(|bound| last_name(&bound.path)));
             names.retain(|name| !["Send", "Sync", "Unpin", "Sized"].contains(&&**name));
             let has_binding = mentions(quote!(#opaque), "Item")

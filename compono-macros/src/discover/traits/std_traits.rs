@@ -4,7 +4,7 @@ use quote::quote;
 use syn::{ItemTrait, Path};
 
 use crate::discover::resolve::qualify::segments;
-use crate::discover::resolve::std_names::in_prelude;
+use crate::discover::resolve::std_names::{in_prelude, lists};
 use crate::double::discovered::DoubledTrait;
 use crate::syntax::generic_arguments;
 
@@ -21,8 +21,7 @@ fn std_path(path: &Path) -> Option<String> {
 pub(super) fn is_provided(path: &Path) -> bool {
     let provided = "marker::Send marker::Sync marker::Sized marker::Unpin panic::UnwindSafe panic::RefUnwindSafe any::Any \
         clone::Clone default::Default fmt::Debug fmt::Display error::Error cmp::PartialEq cmp::Eq hash::Hash";
-    generic_arguments(path).is_empty()
-        && std_path(path).is_some_and(|path| provided.split(' ').any(|known| known == path))
+    generic_arguments(path).is_empty() && std_path(path).is_some_and(|path| lists(provided, &path))
 }
 
 /// Whether every double has it, whatever its trait.

@@ -11,6 +11,7 @@ use crate::describe::is_unsized;
 use crate::discover::Reason;
 use crate::discover::reach::{Discovery, made_static};
 use crate::discover::resolve::qualify::{Bindings, Qualifier, parameter_name};
+use crate::discover::resolve::std_names::is_std;
 use crate::discover::type_key::key;
 use crate::syntax::{
     Bounds, bounds_on, generic_arguments, last_name, mentions, pattern_name, trait_bounds, type_arguments, unraw,
@@ -91,8 +92,7 @@ impl Discovery {
             let can_be_owned = match unwrapped(&reference.elem) {
                 Type::Path(path) if self.item(&path.path).is_some() => self.is_sized(&reference.elem, 0),
                 Type::Path(path) => {
-                    let is_std = path.path.leading_colon.is_none() || path.path.segments[0].ident == "std";
-                    is_std && (!is_unsized(&reference.elem) || type_arguments(&path.path).is_empty())
+                    is_std(&path.path) && (!is_unsized(&reference.elem) || type_arguments(&path.path).is_empty())
                 }
                 _ => true,
             };

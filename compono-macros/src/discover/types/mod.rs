@@ -12,12 +12,11 @@ use syn::{DeriveInput, GenericParam, Type, parse_quote};
 
 use super::Reason;
 use super::reach::{Discovery, MAX_NESTING, MAX_TYPE_LENGTH, Target};
-use super::resolve::qualify::{Bindings, Qualifier, absolute, ident, parameter_name};
+use super::resolve::qualify::{Bindings, Qualifier, absolute, given, ident, parameter_name};
 use super::resolve::{Definition, ItemRef};
 use super::source::attributes::Attributes;
 use super::source::items::ItemKind;
 use crate::discover::type_key::key;
-use crate::syntax::generic_arguments;
 use constructors::{Constructor, Route};
 use fields::Literal;
 
@@ -153,13 +152,7 @@ impl Discovery {
         let input: DeriveInput = item.item.parse().ok_or("its definition cannot be parsed")?;
         let attributes = self.resolver.sources.attributes(item.module, &item.item.attributes)?.unwrap_or_default();
         let Type::Path(path) = &target.ty else { return Ok(None) };
-        let mut bindings: Bindings = input
-            .generics
-            .params
-            .iter()
-            .map(parameter_name)
-            .zip(generic_arguments(&path.path).into_iter().cloned().map(Some))
-            .collect();
+        let mut bindings = given(&input.generics, &path.path);
         bindings.push(("Self".to_owned(), Some(syn::GenericArgument::Type(target.ty.clone()))));
         let subject = Subject { item, target, input, attributes, bindings, parameters };
         if !self.is_sized(&target.ty, 0) {

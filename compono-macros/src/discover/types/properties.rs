@@ -5,7 +5,8 @@ use syn::{Data, DeriveInput, GenericArgument, Type};
 
 use crate::describe::{element_types, is_primitive, is_unsized};
 use crate::discover::reach::Discovery;
-use crate::discover::resolve::qualify::{Qualifier, parameter_name};
+use crate::discover::resolve::qualify::{Qualifier, given};
+use crate::discover::resolve::std_names::{is_std, lists};
 use crate::discover::resolve::{Definition, ItemRef};
 use crate::discover::source::items::ItemKind;
 use crate::syntax::{generic_arguments, last_name, trait_bounds, type_arguments, unwrapped};
@@ -32,13 +33,7 @@ impl Discovery {
             Data::Enum(data) => data.variants.iter().flat_map(|variant| &variant.fields).collect(),
             Data::Union(data) => data.fields.named.iter().collect(),
         };
-        let bindings = input
-            .generics
-            .params
-            .iter()
-            .map(parameter_name)
-            .zip(generic_arguments(path).into_iter().cloned().map(Some));
-        let mut qualifier = Qualifier::new(&mut self.resolver, item.module, bindings.collect());
+        let mut qualifier = Qualifier::new(&mut self.resolver, item.module, given(&input.generics, path));
         qualifier.is_lenient = true;
         written.into_iter().map(|field| qualifier.ty(&field.ty).ok()).collect()
     }
@@ -87,10 +82,9 @@ impl Discovery {
                         })
                     })
                 }
-                None if self.definition(path).is_none() && COVARIANT.split(' ').any(|name| name == last_name(path)) => {
-                    let is_std = path.leading_colon.is_none() || path.segments[0].ident == "std";
+                None if self.definition(path).is_none() && lists(COVARIANT, &last_name(path)) => {
                     let is_cow = last_name(path) == "Cow";
-                    is_std
+                    is_std(path)
                         && generic_arguments(path).into_iter().all(|argument| match argument {
                             GenericArgument::Type(inner) if is_cow => !borrows(inner),
                             GenericArgument::Type(inner) => self.is_covariant(inner, depth),
