@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use crate::seed::hash;
@@ -10,7 +10,8 @@ use crate::support::env::Env;
 use crate::support::{exit, lock};
 
 pub(super) struct LockFile {
-    file: File,
+    /// `None` only while it is dropped.
+    file: Option<File>,
     path: PathBuf,
     pub(super) access: Access,
 }
@@ -29,11 +30,8 @@ static KEPT: Mutex<Vec<(String, LockFile)>> = Mutex::new(Vec::new());
 impl LockFile {
     pub(super) fn acquire(run_id: &str, name: &str, access: Access) -> io::Result<LockFile> {
         let path = std::env::temp_dir().join(format!("compono-{:016x}.lock", hash::text(&format!("{run_id} {name}"))));
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         loop {
-            let file = options.create(true).append(true).open(&path)?;
+            let file = open(&path)?;
             match access {
                 Access::Shared => file.lock_shared()?,
                 Access::Exclusive => file.lock()?,
@@ -41,7 +39,7 @@ impl LockFile {
             }
             // Its last user may have removed it while this process waited.
             if !is_removed(&file)? {
-                return Ok(LockFile { file, path, access });
+                return Ok(LockFile { file: Some(file), path, access });
             }
         }
     }
@@ -50,6 +48,29 @@ impl LockFile {
     pub(super) fn keep(self, name: &str) {
         lock(&KEPT).push((name.to_owned(), self));
     }
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    // Windows cannot lock a file that is open only for appending.
+    options.create(true).read(true).append(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    #[cfg(windows)]
+    {
+        // Not `FILE_SHARE_DELETE`, so it cannot be removed while it is open. While it is being removed, it cannot be opened.
+        const FILE_SHARE_READ_AND_WRITE: u32 = 3;
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, FILE_SHARE_READ_AND_WRITE);
+        for _ in 0..200 {
+            match options.open(path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    std::thread::sleep(std::time::Duration::from_millis(5))
+                }
+                opened => return opened,
+            }
+        }
+    }
+    options.open(path)
 }
 
 #[cfg(unix)]
@@ -64,7 +85,12 @@ fn is_removed(_: &File) -> io::Result<bool> {
 
 impl Drop for LockFile {
     fn drop(&mut self) {
-        if cfg!(unix) && self.file.try_lock().is_ok() && is_removed(&self.file).is_ok_and(|is_removed| !is_removed) {
+        // Unix must hold the lock for this. Windows must close the file, and refuses if another process has it open.
+        let held = self.file.take().filter(|_| cfg!(unix));
+        if held
+            .as_ref()
+            .is_none_or(|file| file.try_lock().is_ok() && is_removed(file).is_ok_and(|is_removed| !is_removed))
+        {
             let _ = fs::remove_file(&self.path);
         }
     }

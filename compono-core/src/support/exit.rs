@@ -24,6 +24,8 @@ pub(crate) fn on_exit(clean_up: fn() -> bool) -> io::Result<()> {
 
 #[cfg(any(unix, windows))]
 fn register(hook: extern "C" fn()) -> io::Result<()> {
+    #[cfg(windows)]
+    super::windows_exit::before_exit_process(hook)?;
     // SAFETY: the hook is a plain function that lives as long as the process and does not unwind.
     if unsafe { libc::atexit(hook) } == 0 { Ok(()) } else { Err(io::Error::other("cannot register an exit hook")) }
 }

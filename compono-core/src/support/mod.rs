@@ -8,6 +8,8 @@ pub(crate) mod signals;
 pub(crate) mod text;
 pub(crate) mod threads;
 pub(crate) mod type_id;
+#[cfg(windows)]
+mod windows_exit;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -18,25 +18,66 @@ pub(crate) fn spawn(
 /// A thread inherits the output capture of the test that spawns it, and what it prints after that test is lost. Stable
 /// Rust cannot turn that off, but a thread that std did not start has none to pass on. `work` must not panic.
 #[inline]
-pub(crate) fn outside_any_test(work: &mut (dyn FnMut() + Send)) -> io::Result<()> {
-    #[cfg(unix)]
+pub(crate) fn outside_any_test(mut work: Work<'_>) -> io::Result<()> {
+    on_native_thread(&mut work)
+}
+
+type Work<'a> = &'a mut (dyn FnMut() + Send);
+
+#[cfg(unix)]
+#[inline]
+fn on_native_thread(work: &mut Work<'_>) -> io::Result<()> {
+    extern "C" fn run(work: *mut libc::c_void) -> *mut libc::c_void {
+        // SAFETY: it is the pointer that is passed below.
+        unsafe { (*work.cast::<Work<'_>>())() };
+        std::ptr::null_mut()
+    }
     // SAFETY: the thread gets the only pointer to `work`, which is `Send`, and is joined before that borrow ends. A
-    // panic would abort at the `extern "C"` boundary.
+    // panic would abort at the `extern` boundary.
     unsafe {
-        #[allow(improper_ctypes_definitions, reason = "only Rust reads the pointer")]
-        extern "C" fn run(work: &mut &mut (dyn FnMut() + Send)) -> *mut libc::c_void {
-            work();
-            std::ptr::null_mut()
-        }
-        type Start = extern "C" fn(*mut libc::c_void) -> *mut libc::c_void;
-        let mut work = work;
-        let (mut thread, start) = (std::mem::zeroed(), std::mem::transmute::<*const (), Start>(run as *const ()));
-        match libc::pthread_create(&raw mut thread, std::ptr::null(), start, (&raw mut work).cast()) {
+        let mut thread = std::mem::zeroed();
+        match libc::pthread_create(&raw mut thread, std::ptr::null(), run, std::ptr::from_mut(work).cast()) {
             0 => libc::pthread_join(thread, std::ptr::null_mut()),
             code => return Err(io::Error::from_raw_os_error(code)),
         };
     }
-    #[cfg(not(unix))]
+    Ok(())
+}
+
+#[cfg(windows)]
+fn on_native_thread(work: &mut Work<'_>) -> io::Result<()> {
+    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
+
+    type Start = extern "system" fn(*mut u8) -> u32;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn CreateThread(
+            security: usize,
+            stack: usize,
+            start: Start,
+            work: *mut u8,
+            flags: u32,
+            id: usize,
+        ) -> HandleOrNull;
+        fn WaitForSingleObject(thread: RawHandle, milliseconds: u32) -> u32;
+    }
+    extern "system" fn run(work: *mut u8) -> u32 {
+        // SAFETY: it is the pointer that is passed below.
+        unsafe { (*work.cast::<Work<'_>>())() };
+        0
+    }
+    // SAFETY: the thread gets the only pointer to `work`, which is `Send`, and is waited for without limit before that
+    // borrow ends. A panic would abort at the `extern` boundary. Zero asks for each default.
+    unsafe {
+        let thread = CreateThread(0, 0, run, std::ptr::from_mut(work).cast(), 0, 0);
+        let thread = OwnedHandle::try_from(thread).map_err(|_| io::Error::last_os_error())?;
+        WaitForSingleObject(thread.as_raw_handle(), u32::MAX);
+    }
+    Ok(())
+}
+
+#[cfg(not(any(unix, windows)))]
+fn on_native_thread(work: &mut Work<'_>) -> io::Result<()> {
     work();
     Ok(())
 }

@@ -1,8 +1,8 @@
 //! What a type that cannot be composed reports.
 
+use std::cell::Cell;
 use std::error::Error as _;
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use compono::{Composer, create, try_create};
 use serde::{Deserialize, Deserializer};
@@ -62,10 +62,12 @@ fn it_says_where_serde_hides_the_leaf() {
 
 #[test]
 fn work_on_nested_hopeless_checks_is_capped() {
+    thread_local!(static ATTEMPTS: Cell<u32> = const { Cell::new(0) });
     #[derive(Debug)]
     struct Never<T>(T);
     impl<'de, T: Deserialize<'de>> Deserialize<'de> for Never<T> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            ATTEMPTS.set(ATTEMPTS.get() + 1);
             T::deserialize(deserializer).and(Err(serde::de::Error::custom("never")))
         }
     }
@@ -73,10 +75,9 @@ fn work_on_nested_hopeless_checks_is_capped() {
     struct Wide<T>(Vec<T>, Option<T>, Vec<Vec<Vec<String>>>);
     type Nested = Never<Wide<Never<Wide<Never<Wide<serde_json::Value>>>>>>;
     for c in [seeded(1), Composer::builder().register(|_| 1_u8).build()] {
-        let start = Instant::now();
         assert_eq!(try_create!(c, Nested).unwrap_err().source().unwrap().to_string(), "never");
-        // A second is the aim; this allows for a busy machine.
-        assert!(start.elapsed() < Duration::from_secs(5));
+        // Uncapped, each of the three levels would multiply them by hundreds.
+        assert!(ATTEMPTS.replace(0) < 50_000);
     }
 }
 
