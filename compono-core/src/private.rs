@@ -50,6 +50,32 @@ pub mod __derives {
 /// For `discover!`.
 #[cfg(feature = "discover")]
 pub mod __discovery {
+    // Generated code names these crates' types through here, if the test crate does not depend on them itself.
+    #[cfg(feature = "bytes")]
+    pub use bytes as __bytes;
+    #[cfg(feature = "chrono")]
+    pub use chrono as __chrono;
+    #[cfg(feature = "indexmap")]
+    pub use indexmap as __indexmap;
+    #[cfg(feature = "jiff")]
+    pub use jiff as __jiff;
+    #[cfg(feature = "rust_decimal")]
+    pub use rust_decimal as __rust_decimal;
+    #[cfg(feature = "secrecy")]
+    pub use secrecy as __secrecy;
+    #[cfg(feature = "semver")]
+    pub use semver as __semver;
+    #[cfg(any(feature = "serde_json", feature = "run-scope"))]
+    pub use serde_json as __serde_json;
+    #[cfg(feature = "time")]
+    pub use time as __time;
+    #[cfg(feature = "tokio")]
+    pub use tokio as __tokio;
+    #[cfg(feature = "url")]
+    pub use url as __url;
+    #[cfg(feature = "uuid")]
+    pub use uuid as __uuid;
+
     pub use super::__constructors::*;
     pub use super::__derives::*;
     pub use super::__doubles::*;
@@ -63,6 +89,8 @@ pub mod __discovery {
 
 /// For a `#[compose]` whose parameters are only composed.
 pub mod __plain_tests {
+    pub use std::boxed::Box as __Box;
+
     pub use super::__types::*;
     pub use crate::runner::Run as __Run;
     pub use crate::runner::entry::run_plain as __run_plain;
@@ -70,8 +98,6 @@ pub mod __plain_tests {
 
 /// For any other `#[compose]`.
 pub mod __tests {
-    pub use std::boxed::Box as __Box;
-
     pub use super::__plain_tests::*;
     pub use crate::compose::construct::factory as __factory;
     pub use crate::config::profile::profile as __profile;

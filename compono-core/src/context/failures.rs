@@ -21,13 +21,29 @@ pub(crate) struct RecordedFailure {
     may_end_test: bool,
 }
 
+pub(crate) struct UnmetRule {
+    pub(crate) problem: String,
+    /// The list of its double's calls.
+    pub(crate) calls: String,
+}
+
+/// A paragraph for each rule. It lists the calls unless an earlier one has, of these or of `shown`.
+pub(crate) fn describe_unmet(rules: Vec<UnmetRule>, shown: &[String]) -> Vec<String> {
+    let mut paragraphs: Vec<String> = Vec::new();
+    for UnmetRule { problem, calls } in rules {
+        let is_shown = |earlier: &[String]| earlier.iter().any(|paragraph| paragraph.ends_with(&calls));
+        paragraphs.push(if is_shown(shown) || is_shown(&paragraphs) { problem } else { format!("{problem}\n{calls}") });
+    }
+    paragraphs
+}
+
 #[derive(Default)]
 pub(super) struct FailureLog {
     /// The first ones, and the latest.
     failures: Vec<RecordedFailure>,
     has_panicked_since_failure: bool,
     /// Rules that were not met. They fail only a test that would otherwise pass.
-    unmet_rules: Vec<String>,
+    unmet_rules: Vec<UnmetRule>,
     default_calls: Vec<String>,
     pub(super) has_ended: bool,
 }
@@ -36,7 +52,7 @@ pub(super) struct FailureLog {
 #[derive(Default)]
 pub(crate) struct DoublesReport {
     pub(crate) failures: Vec<RecordedFailure>,
-    pub(crate) unmet_rules: Vec<String>,
+    pub(crate) unmet_rules: Vec<UnmetRule>,
     pub(crate) default_calls: Option<String>,
 }
 
@@ -59,17 +75,17 @@ impl TestContext {
         }
     }
 
-    pub(crate) fn record_unmet_rule(self: &Arc<Self>, report: String) {
+    pub(crate) fn record_unmet_rule(self: &Arc<Self>, rule: UnmetRule) {
         let mut log = lock(&self.log);
         if self.is_composed() && !log.has_ended {
             log.unmet_rules.truncate(MAX_KEPT - 1);
-            return log.unmet_rules.push(report);
+            return log.unmet_rules.push(rule);
         }
         drop(log);
         // A row source's doubles end unused if their row does not run.
         let is_cut_short_by_a_double = thread::panicking() && self.has_failures.load(Relaxed);
         if !self.is_row_source() && !is_cut_short_by_a_double {
-            self.record_failure(report, None);
+            self.record_failure(format!("{}\n{}", rule.problem, rule.calls), None);
         }
     }
 

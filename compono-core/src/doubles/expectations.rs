@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::handle::{self, Double, DoubleCore};
 use super::state::CallRule;
 use crate::context::TestContext;
+use crate::context::failures::{UnmetRule, describe_unmet};
 use crate::context::ownership::OwnedDouble;
 
 /// Checks the counts of a double's rules now, and forgets its calls. The rules that have a count end here; the others
@@ -44,12 +45,12 @@ impl DoubleCore {
         }
         drop(state);
         if !unmet.is_empty() {
-            handle::fail(&self.test(), unmet.join("\n\n"));
+            handle::fail(&self.test(), describe_unmet(unmet, &[]).join("\n\n"));
         }
     }
 
     /// A report for each rule that `is_due` and was not met. A rule is checked only once.
-    fn unmet_rules(&self, test: &TestContext, is_due: fn(&CallRule) -> bool) -> Vec<String> {
+    fn unmet_rules(&self, test: &TestContext, is_due: fn(&CallRule) -> bool) -> Vec<UnmetRule> {
         let (state, mut methods, mut reports) = (self.state(), Vec::new(), Vec::new());
         let must_use_rules = state.must_use_rules || test.strict_at.get().is_some();
         for method in &state.methods {
@@ -76,15 +77,16 @@ impl DoubleCore {
                 };
                 let is_hidden = rules.last().is_some_and(|last| last.condition.is_none() && !Arc::ptr_eq(last, rule));
                 let hint = if is_hidden { " A later rule takes all calls of this method." } else { "" };
-                reports.push(format!("The rule {rule} {problem}{hint}\n{}", self.describe_calls(rule.method)));
+                let (problem, calls) = (format!("The rule {rule} {problem}{hint}"), self.describe_calls(rule.method));
+                reports.push(UnmetRule { problem, calls });
             }
         }
         reports
     }
 
     fn record_unmet_rules(&self, test: &Arc<TestContext>) {
-        for report in self.unmet_rules(test, |_| true) {
-            test.record_unmet_rule(report);
+        for rule in self.unmet_rules(test, |_| true) {
+            test.record_unmet_rule(rule);
         }
     }
 

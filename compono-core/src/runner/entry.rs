@@ -38,7 +38,7 @@ pub fn run_in_place<R: Outcome>(test: Test, body: impl FnOnce(&Run) -> R) {
 /// As [`run_in_place`], for an async body.
 pub async fn run_async_in_place<R: Outcome>(test: Test, body: impl AsyncFnOnce(&Run) -> R) {
     let Some((session, run)) = open_in_place(test) else { return };
-    let result = caught(pin!(run.drive(body(&run)))).await;
+    let result = caught(pin!(run.__drive(Box::new(body(&run))))).await;
     session.finish_run(run, result.map(|outcome| outcome.failure()));
     fail_on_error(session.close());
 }

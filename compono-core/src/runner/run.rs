@@ -19,6 +19,7 @@ use crate::compose::sharing::doubles::SharedDouble;
 use crate::compose::{CrossThreadState, hints, sharing};
 use crate::config::Config;
 use crate::context::TestContext;
+use crate::context::failures;
 use crate::context::panics::{self, EarlyExit, Payload};
 use crate::describe::Type;
 use crate::support::lock;
@@ -121,9 +122,16 @@ impl Run {
     /// Awaits an async body, which must get its arguments inside the future. The run's shared values are then
     /// dropped, and its `Test` fixtures torn down, on the same runtime.
     pub async fn drive<R: Outcome>(&self, body: impl Future<Output = R>) -> R {
+        self.__drive(Box::new(body)).await
+    }
+
+    /// Not generic over the body, or an edit to one async test would compile this again for all of them.
+    #[doc(hidden)]
+    pub async fn __drive<R: Outcome>(&self, body: Box<dyn Future<Output = R> + '_>) -> R {
         let result = {
-            let body = pin!(body);
-            self.state().session.watchdog.race(body, true).await.unwrap_or_else(|| Err(Box::new(EarlyExit::TimedOut)))
+            let mut body = Box::into_pin(body);
+            let raced = self.state().session.watchdog.race(body.as_mut(), true).await;
+            raced.unwrap_or_else(|| Err(Box::new(EarlyExit::TimedOut)))
         };
         self.end_body(result.as_ref().map(R::failure));
         self.tear_down().await;
@@ -246,10 +254,11 @@ impl Run {
         let would_pass =
             causes.is_empty() && (skipped.is_some() || log.unused_shares.len() + doubles.unmet_rules.len() == 0);
         let events = record.test.end_logs(!would_pass);
+        let unmet_rules = failures::describe_unmet(doubles.unmet_rules, &causes);
         match (causes.is_empty(), skipped) {
             (true, Some(reason)) => return Verdict::Skipped(reason),
-            (true, None) => causes = [log.unused_shares, doubles.unmet_rules].concat(),
-            (false, _) => log.hints.extend(doubles.unmet_rules),
+            (true, None) => causes = [log.unused_shares, unmet_rules].concat(),
+            (false, _) => log.hints.extend(unmet_rules),
         }
         if causes.is_empty() {
             return Verdict::Passed;

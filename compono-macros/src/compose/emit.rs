@@ -133,7 +133,7 @@ fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenS
             (body_with_bindings(test, &run, only), &signature.asyncness, &signature.inputs);
         if asyncness.is_some() {
             let output = output_type(test);
-            body = quote!(#run.drive::<#output>(async { #body }).await);
+            body = quote!(#run.__drive::<#output>(__Box::new(async { #body })).await);
         }
         let own = only.and_then(|only| cases.get(only.case)).map_or(&[][..], |case| &case.own.other_macros);
         let (of_all, abi) = (&of_all.other_macros, &signature.abi);
