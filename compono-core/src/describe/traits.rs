@@ -23,6 +23,7 @@ use crate::compose::{Composer, Node};
 #[diagnostic::on_unimplemented(
     message = "nothing provides `{Self}`: it does not implement `Compose`",
     label = "cannot be composed",
+    note = "a type that composes through `discover!` or serde is not `Compose`: take it as a parameter, or write `create!(c, Type)`",
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
     note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
     note = "with no annotation, name it in `compono::discover!(..)`, which needs feature `discover`",

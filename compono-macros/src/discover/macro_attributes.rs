@@ -32,7 +32,8 @@ impl Resolver {
                 return Err(format!(
                     "the macro `#[{}]` may change it, which discovery cannot see",
                     attribute.path.join("::")
-                ));
+                )
+                .into());
             }
         }
         Ok(())

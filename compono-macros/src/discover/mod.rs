@@ -8,6 +8,7 @@ mod locate;
 mod macro_attributes;
 mod named;
 mod reach;
+mod reason;
 mod resolve;
 mod source;
 mod traits;
@@ -20,16 +21,16 @@ use syn::parse::{ParseStream, Parser};
 
 use crate::errors::{CompileErrors, error};
 use crate::hygiene::CratePath;
+use crate::syntax::unraw;
 use input::{Input, JoinedTrait, WrittenPath};
 use reach::Discovery;
+use reason::Reason;
 use resolve::Definition;
 use source::items::ItemKind;
 
-/// Why something is left out, as a clause to follow a colon.
-type Reason = String;
-
 const BY_HAND_FOR_TYPES: &str = "register it in a profile, with `construct!` or a closure";
-const BY_HAND_FOR_TRAITS: &str = "restate the trait with `#[double(remote = ..)]`, or write a fake";
+const BY_HAND_FOR_TRAITS: &str =
+    "use a type that implements it or, if yours may, restate it with `#[double(remote = ..)]`";
 
 /// `__discover!($crate, arguments)`.
 pub(crate) fn expand(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
@@ -71,8 +72,9 @@ impl Discovery {
     fn read_call(&mut self, input: &Input, arguments: &TokenStream, place: Span, errors: &mut CompileErrors) {
         let all =
             || input.named.iter().chain(&input.skipped).chain(input.joined.iter().flat_map(|joined| &joined.parts));
-        if all().any(|path| path.arguments.is_some() || self.is_own(path))
-            && !self.resolver.find_caller(arguments, place.unwrap().local_file())
+        let is_located = all().any(|path| path.arguments.is_some() || self.is_own(path))
+            && self.resolver.find_caller(arguments, place.unwrap().local_file());
+        if !is_located
             && let Some(path) = all().find(|path| ["self", "super"].iter().any(|word| path.segments[0] == word))
         {
             let message = "the module of this call cannot be told, as the call is in a function or macro, or repeats \
@@ -93,6 +95,13 @@ impl Discovery {
         let named: Vec<_> = input.named.iter().map(|path| errors.check(self.resolve_written(path))).collect();
         let joined: Vec<_> = input.joined.iter().map(|joined| errors.check(self.resolve_parts(joined))).collect();
         self.resolver.has_read_the_call = true;
+        // A name that only this call uses is not an unused import.
+        for path in all().filter(|path| !path.is_absolute && is_located) {
+            let (first, caller) = (&path.segments[0], self.resolver.caller);
+            if self.resolver.sources.scope(caller).is_ok_and(|scope| !scope.named(&unraw(first)).is_empty()) {
+                self.checks_at_call.extend(quote!(const _: () = { #[allow(unused_imports)] use #first as _; };));
+            }
+        }
         for (path, definition) in input.named.iter().zip(named) {
             errors.check(definition.map_or(Ok(()), |definition| self.add_named(path, &definition)));
         }

@@ -29,7 +29,9 @@ impl Discovery {
                 Ok(Some(Definition::Std(_) | Definition::Primitive(_))) => {
                     return error(
                         segment,
-                        format!("std's source is not read; {BY_HAND_FOR_TYPES}, or {BY_HAND_FOR_TRAITS}"),
+                        format!(
+                            "std's source is not read. For a type, {BY_HAND_FOR_TYPES}. For a trait, {BY_HAND_FOR_TRAITS}"
+                        ),
                     );
                 }
                 Ok(Some(next)) => next,
@@ -120,7 +122,7 @@ impl Discovery {
                 });
                 self.named_traits.push(item.clone());
                 self.reach_trait(item).map_err(|reason| {
-                    format!("`{name}` cannot get a double: {reason}{}", advice(&reason, BY_HAND_FOR_TRAITS))
+                    format!("`{name}` cannot get a double: {reason}. Without discovery, {BY_HAND_FOR_TRAITS}")
                 })
             }
             _ => self.add_type(item, arguments, Some(at)).map_err(|reason| cannot_be_served(&name, &reason)),
@@ -135,7 +137,7 @@ impl Discovery {
         // An argument may be a double that this very call makes.
         qualifier.is_lenient = true;
         let qualified = qualifier.apply(written, syn::visit_mut::VisitMut::visit_angle_bracketed_generic_arguments_mut);
-        qualified.map(Some).or_else(|reason| error(written, reason))
+        qualified.map(Some).or_else(|reason| error(written, reason.to_string()))
     }
 
     /// An item of a glob counts as reached, so it never breaks the build.
@@ -158,7 +160,7 @@ impl Discovery {
         item: &ItemRef,
         arguments: Option<syn::AngleBracketedGenericArguments>,
         named_at: Option<&proc_macro2::Ident>,
-    ) -> Result<(), String> {
+    ) -> Result<(), super::Reason> {
         let parameters = parameters_of(&item.item);
         let is_generic = arguments.is_none() && parameters.params.len() > parameters.lifetimes().count();
         if is_generic && item.item.kind != ItemKind::Alias {
@@ -175,23 +177,14 @@ impl Discovery {
     }
 }
 
-pub(super) fn cannot_be_served(name: &str, reason: &str) -> String {
-    format!("`{name}` cannot be discovered: {reason}{}", advice(reason, BY_HAND_FOR_TYPES))
-}
-
-/// What to do instead, unless the reason says so itself.
-fn advice(reason: &str, by_hand: &str) -> String {
-    match reason {
-        _ if reason.contains("sealed") => ". Use one of the types that implement it".to_owned(),
-        _ if reason.contains("; ") && !reason.contains("conversion") => String::new(),
-        _ => format!(". Instead, {by_hand}"),
-    }
+pub(super) fn cannot_be_served(name: &str, reason: impl std::fmt::Display) -> String {
+    format!("`{name}` cannot be discovered: {reason}. Without discovery, {BY_HAND_FOR_TYPES}")
 }
 
 fn made_by_macro(name: &str, by: &str) -> String {
     format!(
         "`{name}` is made by the macro `{by}!`, which discovery does not expand. Name something that holds it, or its \
-         module with `::*`, and it composes through serde, a conversion or `Default`. Otherwise {BY_HAND_FOR_TYPES}, \
-         or {BY_HAND_FOR_TRAITS}"
+         module with `::*`, and it composes through serde, a conversion or `Default`. Otherwise {BY_HAND_FOR_TYPES}. \
+         For a trait, {BY_HAND_FOR_TRAITS}"
     )
 }

@@ -144,6 +144,15 @@ impl Discovery {
         self.reach_from(ty, parameters, None);
     }
 
+    /// Offers doubles for the trait objects in a qualified type.
+    pub(super) fn reach_objects(&mut self, ty: &Type) {
+        let mut finder = MentionFinder(Mentions::default(), &[]);
+        finder.visit_type_mut(&mut ty.clone());
+        for object in &finder.0.objects {
+            self.item(object).inspect(|item| _ = self.reach_trait(item));
+        }
+    }
+
     /// Queues the types and traits in a qualified type. `parameters` are the generic ones in scope.
     pub(super) fn reach_from(&mut self, ty: &Type, parameters: &[String], holder: Option<&Target>) {
         let trail = holder.map_or(&[][..], |holder| &holder.trail);
@@ -214,7 +223,7 @@ impl Discovery {
                 let (_, target, _) = self.impls.remove(at);
                 // One that was served for any arguments has no type to write an impl for.
                 if self.seen.contains(&growing) {
-                    self.leave_out(&target, "it holds a generic type whose arguments grow without end".to_owned());
+                    self.leave_out(&target, "it holds a generic type whose arguments grow without end".into());
                 }
             }
         }

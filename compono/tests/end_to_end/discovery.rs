@@ -61,8 +61,8 @@ fn it_works_offline_under_both_runners() {
     let workspace = Workspace::new();
     for runner in runners() {
         match runner {
-            Runner::Cargo => workspace.cargo("test -p user --test found").passes().says(&["19 passed"]),
-            Runner::Nextest => workspace.cargo("nextest run -p user --test found").passes().says(&["19 passed"]),
+            Runner::Cargo => workspace.cargo("test -p user --test found").passes().says(&["20 passed"]),
+            Runner::Nextest => workspace.cargo("nextest run -p user --test found").passes().says(&["20 passed"]),
         };
     }
 }
@@ -76,7 +76,7 @@ fn it_passes_clippy() {
 fn it_works_in_the_new_build_layout() {
     let workspace = Workspace::new();
     let job = workspace.cargo("test -p user --test found --target-dir target/new-layout").env("RUSTC_BOOTSTRAP", "1");
-    job.env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true").passes().says(&["19 passed", "debug/build/user/"]);
+    job.env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true").passes().says(&["20 passed", "debug/build/user/"]);
 }
 
 #[test]

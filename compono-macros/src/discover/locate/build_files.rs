@@ -23,7 +23,7 @@ const FINGERPRINT_WAIT: Duration = Duration::from_secs(120);
 pub(crate) struct BuiltCrate {
     pub(super) root_file: PathBuf,
     files: Vec<PathBuf>,
-    name: String,
+    pub(super) name: String,
     id: String,
     layout: Layout,
     folder: OnceCell<Option<PathBuf>>,

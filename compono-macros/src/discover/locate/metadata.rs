@@ -54,7 +54,7 @@ impl Workspace {
             let packages = items(member(&json, "packages")).to_vec();
             Some(Workspace { own: packages.iter().position(|package| folder(package) == Some(&own_folder))?, packages })
         };
-        load().ok_or_else(|| "neither cargo's build files nor `cargo metadata` say where the source is".to_owned())
+        load().ok_or_else(|| "neither cargo's build files nor `cargo metadata` say where the source is".into())
     }
 
     pub(super) fn own_root_file(&self) -> Option<PathBuf> {

@@ -12,7 +12,7 @@ use build_files::BuiltCrate;
 use command_line::CommandLine;
 use metadata::Workspace;
 
-use super::Reason;
+use super::reason::{MissingCrate, Reason};
 
 #[derive(Clone)]
 pub(super) enum Package {
@@ -47,18 +47,52 @@ pub(super) enum Dependency {
     Shared(String, Package),
     /// One that the calling crate lacks.
     Indirect,
-    Unreadable(Reason),
+    /// One that the calling crate has under this name, but whose source is not found.
+    Unreadable(String, Reason),
+}
+
+/// The crates that compono has a feature for. With that on, generated code can write `__chrono` and so on.
+const RE_EXPORTED: [&str; 12] = [
+    "bytes",
+    "chrono",
+    "indexmap",
+    "jiff",
+    "rust_decimal",
+    "secrecy",
+    "semver",
+    "serde_json",
+    "time",
+    "tokio",
+    "url",
+    "uuid",
+];
+
+pub(super) fn missing_dependency(name: &str, package: Option<&Package>) -> Reason {
+    // A registry's crates are in folders such as `name-1.2.3`.
+    let version = |folder: &std::path::Path| {
+        let folder = folder.file_name()?.to_str()?;
+        let version =
+            folder.get(name.len() + 1..).filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))?;
+        (folder.get(..name.len())?.replace('-', "_") == name)
+            .then(|| (folder[..name.len()].to_owned(), version.to_owned()))
+    };
+    let (name, version) = match package.and_then(|package| package.root_file().ancestors().find_map(version)) {
+        Some((name, version)) => (name, version.split('+').next().map(str::to_owned)),
+        None => (name.to_owned(), None),
+    };
+    Reason::missing(MissingCrate { name, version })
 }
 
 pub(super) struct Locator {
     /// `None` in an editor, which expands macros in a process of its own.
     command_line: Option<CommandLine>,
     workspace: OnceCell<Result<Workspace, Reason>>,
+    runtime: OnceCell<Option<BuiltCrate>>,
 }
 
 impl Locator {
     pub(super) fn new() -> Locator {
-        Locator { command_line: CommandLine::of_this_process(), workspace: OnceCell::new() }
+        Locator { command_line: CommandLine::of_this_process(), workspace: OnceCell::new(), runtime: OnceCell::new() }
     }
 
     fn workspace(&self) -> Result<&Workspace, Reason> {
@@ -80,7 +114,9 @@ impl Locator {
     fn direct(&self, name: &str) -> Option<Result<Package, Reason>> {
         let listed = || {
             let workspace = self.workspace()?;
-            workspace.dependency(workspace.own, name).ok_or_else(|| format!("the source of `{name}` cannot be found"))
+            workspace
+                .dependency(workspace.own, name)
+                .ok_or_else(|| format!("the source of `{name}` cannot be found").into())
         };
         let Some(command_line) = &self.command_line else {
             return self
@@ -95,11 +131,16 @@ impl Locator {
     pub(super) fn dependency(&self, of: &Package, name: &str) -> Option<Dependency> {
         let by_same_name = || match self.direct(name)? {
             Ok(package) => Some(Dependency::Shared(name.to_owned(), package)),
-            Err(reason) => Some(Dependency::Unreadable(reason)),
+            Err(reason) => Some(Dependency::Unreadable(name.to_owned(), reason)),
         };
         let (Package::Built(built), Some(command_line)) = (of, &self.command_line) else {
             let is_indirect = || matches!(of, Package::Listed(_, at) if self.workspace().is_ok_and(|all| all.has_dependency(*at, name)));
-            return by_same_name().or_else(|| is_indirect().then_some(Dependency::Indirect));
+            // An editor cannot tell which of compono's features are on, and needs names to complete.
+            let indirect = match self.command_line.is_none() && RE_EXPORTED.contains(&name) {
+                true => Dependency::Unreadable(format!("__{name}"), Reason::default()),
+                false => Dependency::Indirect,
+            };
+            return by_same_name().or_else(|| is_indirect().then_some(indirect));
         };
         let Some(fingerprint) = built.fingerprint() else { return by_same_name() };
         let hash = fingerprint.dependency(name)?;
@@ -111,7 +152,24 @@ impl Locator {
                 return Some(Dependency::Shared(own_name.to_owned(), Package::Built(candidate)));
             }
         }
-        Some(Dependency::Indirect)
+        Some(match RE_EXPORTED.contains(&name).then(|| self.of_compono(name, hash)).flatten() {
+            Some(package) => Dependency::Shared(format!("__{name}"), package),
+            None => Dependency::Indirect,
+        })
+    }
+
+    /// The runtime's dependency of this name, if it is the very build that has this hash.
+    fn of_compono(&self, name: &str, hash: f64) -> Option<Package> {
+        let (command_line, find) =
+            (self.command_line.as_ref()?, |built: Rc<BuiltCrate>| built.dependency("compono_core"));
+        let runtime = self.runtime.get_or_init(|| {
+            let all = command_line.dependency_names().filter_map(|name| command_line.built(name)?);
+            all.filter(|built| built.name == "compono").find_map(find)
+        });
+        let runtime = runtime
+            .as_ref()
+            .filter(|runtime| runtime.fingerprint().and_then(|it| it.dependency(name)) == Some(hash))?;
+        Some(Package::Built(Rc::new(runtime.dependency(name)?)))
     }
 
     /// Searches the build directory for a dependency that the calling crate lacks.

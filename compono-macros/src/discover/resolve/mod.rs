@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Reason;
-use super::locate::Dependency;
+use super::locate::{Dependency, Package, missing_dependency};
 use super::source::items::{Import, Item, ItemKind, Visibility};
 use super::source::{Entry, ModuleId, Sources};
 
@@ -72,6 +72,8 @@ pub(crate) struct Resolver {
     imports: HashMap<(*const Import, Namespace), Option<Lookup>>,
     import_depth: usize,
     dependencies: HashMap<(usize, String), Lookup>,
+    /// Where each dependency that the caller lacks is, by the crate that has it and its name there.
+    indirect: HashMap<(usize, String), Option<Package>>,
     compiled: HashMap<*const Item, Result<bool, Reason>>,
     macro_made: HashMap<ModuleId, Vec<MacroMade>>,
     /// Whether the call's own paths are resolved. All other paths have compiled, or will be checked by the compiler.
@@ -192,19 +194,23 @@ impl Resolver {
             Some(Dependency::Shared(own_name, package)) => {
                 Some(Definition::Module(self.sources.open(package, &own_name, None)))
             }
-            Some(Dependency::Unreadable(_)) if key.0 != 0 || self.import_depth > 0 || self.has_read_the_call => {
-                Some(Definition::Unread(vec![name.to_owned()]))
+            Some(Dependency::Unreadable(own_name, _))
+                if key.0 != 0 || self.import_depth > 0 || self.has_read_the_call =>
+            {
+                Some(Definition::Unread(vec![own_name]))
             }
-            Some(Dependency::Unreadable(reason)) => return Err(reason),
-            // Nothing of it can be named unless it is re-exported, so only then is it worth finding.
+            Some(Dependency::Unreadable(_, reason)) => return Err(reason),
             Some(Dependency::Indirect) => {
-                let is_exported = self.re_exports(module, name) || self.re_exports(root, name);
-                let package = is_exported.then(|| self.sources.locator.indirect(&package, name)).flatten();
-                Some(Definition::Module(self.sources.open(
-                    package.ok_or_else(|| missing_dependency(name))?,
-                    name,
-                    Some(module),
-                )))
+                let found =
+                    self.indirect.entry(key.clone()).or_insert_with(|| self.sources.locator.indirect(&package, name));
+                let found = found.clone();
+                // Nothing of it can be named unless it is re-exported, so only then is it worth reading.
+                match found {
+                    Some(found) if self.re_exports(module, name) || self.re_exports(root, name) => {
+                        Some(Definition::Module(self.sources.open(found, name, Some(module))))
+                    }
+                    found => return Err(missing_dependency(name, found.as_ref())),
+                }
             }
             // `extern crate a as b` at the root names it everywhere.
             None => {
@@ -342,7 +348,7 @@ impl Resolver {
             return known.clone().unwrap_or(Ok(None));
         }
         if self.import_depth > MAX_IMPORT_DEPTH {
-            return Err(format!("it is imported through over {MAX_IMPORT_DEPTH} other imports"));
+            return Err(format!("it is imported through over {MAX_IMPORT_DEPTH} other imports").into());
         }
         self.imports.insert(key, None);
         self.import_depth += 1;
@@ -365,10 +371,4 @@ impl<'a> Search<'a> {
     fn new(name: &'a str, namespace: Namespace) -> Search<'a> {
         Search { name, namespace, is_guess: false, is_exact: false, visited: Vec::new(), doubt: None }
     }
-}
-
-pub(crate) fn missing_dependency(name: &str) -> Reason {
-    format!(
-        "it needs the crate `{name}` (add that to this crate's dev-dependencies, in the version that `cargo tree` shows)"
-    )
 }

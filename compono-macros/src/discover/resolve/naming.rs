@@ -3,8 +3,9 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::{Definition, ItemRef, Namespace, Resolver, Search, missing_dependency};
+use super::{Definition, ItemRef, Namespace, Resolver, Search};
 use crate::discover::Reason;
+use crate::discover::locate::missing_dependency;
 use crate::discover::source::ModuleId;
 use crate::discover::source::items::ItemKind;
 
@@ -72,16 +73,19 @@ impl Resolver {
             Definition::Module(module) => {
                 (self.sources.modules[*module].parent, self.sources.modules[*module].name.clone())
             }
-            _ => return Err(Reason::new()),
+            _ => return Err(Reason::default()),
         };
         let home = if let Definition::Module(module) = definition { *module } else { owner.unwrap_or_default() };
         let krate = self.sources.crate_of(home);
-        let reason = if krate.is_direct { format!("`{name}` is private") } else { missing_dependency(&krate.name) };
+        let reason = match krate.is_direct {
+            true => format!("`{name}` is private").into(),
+            false => missing_dependency(&krate.name, Some(&krate.package)),
+        };
         let own_root = (krate.is_direct && owner.is_none()).then(|| vec![name.clone()]);
         if let Definition::Item(ItemRef { module, item }) = definition
             && !self.sources.is_visible(&item.visibility, *module, self.caller)
         {
-            return Err(format!("`{name}` is private"));
+            return Err(format!("`{name}` is private").into());
         }
         // Also ends a cycle of modules that re-export each other.
         self.names.paths.insert(id.clone(), Err(reason.clone()));
@@ -93,11 +97,11 @@ impl Resolver {
         self.names.paths[&id].clone()
     }
 
-    /// Looks in the definition's own module, in those around it, and at the root of the crate that re-exports it.
+    /// Looks in the definition's own module, in those around it, and at the roots of the crates that re-export it.
     fn path_nearby(&mut self, definition: &Definition, owner: Option<ModuleId>, name: &str) -> Option<Vec<String>> {
         let mut candidates = owner.map_or(Vec::new(), |owner| self.sources.ancestry(owner));
         let home = if let Definition::Module(module) = definition { *module } else { owner? };
-        candidates.push(self.sources.crates[self.sources.crate_of(home).reached_through].root);
+        candidates.extend(self.sources.crate_of(home).reached_through.iter().map(|at| self.sources.crates[*at].root));
         let is_constant = matches!(definition, Definition::Item(item) if item.item.kind == ItemKind::Const);
         let namespace = if is_constant { Namespace::Constants } else { Namespace::Types };
         candidates.into_iter().find_map(|module| {
@@ -112,15 +116,16 @@ impl Resolver {
         self.member_by(module, self.caller, Search { is_exact: true, ..Search::new(name, namespace) }).ok()?
     }
 
-    /// Searches the whole of the definition's crate, or of the one that re-exports that crate.
+    /// Searches the whole of the definition's crate, or of those that re-export that crate.
     fn exported_path(&mut self, id: &DefinitionId, home: ModuleId) -> Option<Vec<String>> {
-        let krate = self.sources.crate_of(home).reached_through;
-        if let Entry::Vacant(place) = self.names.exports.entry(krate) {
-            place.insert(HashMap::new());
-            let exports = self.all_exports(krate);
-            self.names.exports.insert(krate, exports);
-        }
-        self.names.exports[&krate].get(id).cloned()
+        self.sources.crate_of(home).reached_through.clone().into_iter().find_map(|krate| {
+            if let Entry::Vacant(place) = self.names.exports.entry(krate) {
+                place.insert(HashMap::new());
+                let exports = self.all_exports(krate);
+                self.names.exports.insert(krate, exports);
+            }
+            self.names.exports[&krate].get(id).cloned()
+        })
     }
 
     fn all_exports(&mut self, krate: usize) -> HashMap<DefinitionId, Vec<String>> {

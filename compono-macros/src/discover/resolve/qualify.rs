@@ -45,7 +45,7 @@ pub(crate) fn absolute(segments: &[String]) -> Path {
     if is_prelude {
         return Ident::new(&segments[2], Span::call_site()).into();
     }
-    let leading_colon = (segments[0] != "crate").then(Default::default);
+    let leading_colon = (segments[0] != "crate" && !segments[0].starts_with("__")).then(Default::default);
     Path { leading_colon, segments: segments.iter().map(|name| syn::PathSegment::from(ident(name))).collect() }
 }
 
@@ -99,7 +99,7 @@ impl<'a> Qualifier<'a> {
     }
 
     fn fail(&mut self, reason: Reason) {
-        self.error.get_or_insert(reason);
+        reason.add_to(&mut self.error);
     }
 
     fn binding(&self, name: &str) -> Option<Option<GenericArgument>> {
@@ -115,7 +115,7 @@ impl<'a> Qualifier<'a> {
     ) -> Result<T, Reason> {
         self.expansions += 1;
         if self.depth > MAX_EXPANSION_DEPTH || self.expansions > MAX_EXPANSIONS {
-            return Err(format!("`{}` expands to too large a type", item.item.name));
+            return Err(format!("`{}` expands to too large a type", item.item.name).into());
         }
         let outer = (std::mem::replace(&mut self.module, item.module), std::mem::replace(&mut self.bindings, bindings));
         self.depth += 1;
@@ -132,7 +132,7 @@ impl<'a> Qualifier<'a> {
             written.insert(0, String::new());
         }
         let found = self.resolver.resolve(self.module, &written, namespace)?;
-        found.ok_or_else(|| format!("`{name}` is not found in the source, so a macro may have made it"))
+        found.ok_or_else(|| format!("`{name}` is not found in the source, so a macro may have made it").into())
     }
 
     fn named(&mut self, definition: &Definition, arguments: PathArguments) -> Result<Path, Reason> {
@@ -198,13 +198,13 @@ impl<'a> Qualifier<'a> {
                         Err(reason) => return Err(reason),
                     }
                 }
-                (None, None) => return Err(format!("`{}` needs an argument for `{name}`", item.item.name)),
+                (None, None) => return Err(format!("`{}` needs an argument for `{name}`", item.item.name).into()),
             };
             bindings.push((name, Some(argument)));
         }
         match others.next() {
             Some(_) if bindings.len() == parameters_of(&item.item).params.len() => {
-                Err(format!("`{}` is given too many arguments", item.item.name))
+                Err(format!("`{}` is given too many arguments", item.item.name).into())
             }
             _ => Ok(bindings),
         }
@@ -221,7 +221,9 @@ impl<'a> Qualifier<'a> {
                     path.segments[0].ident = other.path.segments[0].ident.clone();
                     Ok(parse_quote!(#path))
                 }
-                Some(_) => Err(format!("it uses `{}`, which discovery does not work out", segments(&path).join("::"))),
+                Some(_) => {
+                    Err(format!("it uses `{}`, which discovery does not work out", segments(&path).join("::")).into())
+                }
                 None => {
                     path.segments.iter_mut().for_each(|segment| self.visit_path_arguments_mut(&mut segment.arguments));
                     Ok(parse_quote!(#path))
@@ -232,7 +234,7 @@ impl<'a> Qualifier<'a> {
         if matches!(&definition, Definition::Std(std) if *std == ["result", "Result"])
             && generic_arguments(path).len() != 2
         {
-            return Err("its `Result` comes from a glob that cannot be read".to_owned());
+            return Err("its `Result` comes from a glob that cannot be read".into());
         }
         self.defined_type(definition, arguments)
     }
@@ -274,7 +276,7 @@ impl<'a> Qualifier<'a> {
                     PathArguments::AngleBracketed(parse_quote!(<#(#all),*>))
                 };
             }
-            Definition::Module(_) => return Err("a module is used as a type".to_owned()),
+            Definition::Module(_) => return Err("a module is used as a type".into()),
             _ => {}
         }
         Ok(Type::Path(syn::TypePath { attrs: Vec::new(), qself: None, path: self.named(&definition, arguments)? }))
@@ -311,7 +313,7 @@ impl<'a> Qualifier<'a> {
         match self.binding(&first) {
             Some(None) => return Ok(parse_quote!(#path)),
             Some(Some(argument)) if path.segments.len() == 1 => {
-                return syn::parse2(argument.to_token_stream()).map_err(|_| first);
+                return syn::parse2(argument.to_token_stream()).map_err(|_| first.into());
             }
             _ => {}
         }
@@ -348,7 +350,7 @@ impl VisitMut for Qualifier<'_> {
             Type::Path(syn::TypePath { qself: None, path, .. }) => self.path_type(path),
             Type::Path(syn::TypePath { qself: Some(qself), path, .. }) => self.projection(qself, path),
             Type::Macro(_) | Type::Verbatim(_) | Type::Infer(_) => {
-                Err(format!("the type `{}` cannot be read", ty.to_token_stream()))
+                Err(format!("the type `{}` cannot be read", ty.to_token_stream()).into())
             }
             Type::TraitObject(object) => {
                 object.dyn_token.get_or_insert_default();
@@ -420,7 +422,7 @@ impl VisitMut for Qualifier<'_> {
             Expr::Lit(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Paren(_) | Expr::Cast(_) | Expr::Block(_) => {
                 visit_mut::visit_expr_mut(self, expr);
             }
-            _ => self.fail(format!("the constant `{}` cannot be read", expr.to_token_stream())),
+            _ => self.fail(format!("the constant `{}` cannot be read", expr.to_token_stream()).into()),
         }
     }
 

@@ -105,7 +105,7 @@ impl Sources {
                     let mut parts = attribute.parts();
                     // Finding a platform's options starts a process, which these are not worth.
                     let matters = |part: &Attribute| !["doc", "allow", "inline", "repr"].contains(&part.name());
-                    if parts.iter().skip(1).any(matters) && self.holds(module, &parts.remove(0)) == Ok(true) {
+                    if parts.iter().skip(1).any(matters) && self.holds(module, &parts.remove(0)).unwrap_or(false) {
                         pending.extend(parts.into_iter().rev());
                     }
                 }
@@ -141,13 +141,14 @@ impl Sources {
         if let (Some(stated), "feature", Some(feature)) = (&krate.stated_features, name, &value) {
             return Ok(stated.contains(feature));
         }
-        self.locator.has_cfg(&krate.package, name, value.as_deref()).ok_or_else(|| match (name, value) {
+        let is_set = self.locator.has_cfg(&krate.package, name, value.as_deref());
+        Ok(is_set.ok_or_else(|| match (name, value) {
             ("feature", Some(feature)) => format!(
                 "it depends on feature `{feature}` of `{}`, whose features cannot be found out; list those that are on \
                  in `features(..)`",
                 krate.name
             ),
             _ => format!("it depends on `cfg({name})`, which is not known for `{}`", krate.name),
-        })
+        })?)
     }
 }

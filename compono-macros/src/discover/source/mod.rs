@@ -28,8 +28,8 @@ pub(crate) struct Crate {
     pub(crate) name: String,
     /// Whether the calling crate can write `name`.
     pub(crate) is_direct: bool,
-    /// Its own index if it is direct, and else that of the direct crate which re-exports it.
-    pub(crate) reached_through: usize,
+    /// Its own index if it is direct, and else those of the direct crates which re-export some of it.
+    pub(crate) reached_through: Vec<usize>,
     pub(crate) stated_features: Option<Vec<String>>,
 }
 
@@ -89,11 +89,14 @@ impl Default for Sources {
 impl Sources {
     /// The root of a crate, which is added if it is new. `exporter` is given if the caller has it only as a re-export.
     pub(crate) fn open(&mut self, package: Package, name: &str, exporter: Option<ModuleId>) -> ModuleId {
-        if let Some(known) = self.crates.iter().find(|known| known.package.is(&package)) {
+        let is_direct = exporter.is_none();
+        let mut reached_through =
+            exporter.map_or(vec![self.crates.len()], |module| self.crate_of(module).reached_through.clone());
+        if let Some(known) = self.crates.iter_mut().find(|known| known.package.is(&package)) {
+            reached_through.retain(|other| !is_direct && !known.is_direct && !known.reached_through.contains(other));
+            known.reached_through.append(&mut reached_through);
             return known.root;
         }
-        let is_direct = exporter.is_none();
-        let reached_through = exporter.map_or(self.crates.len(), |module| self.crate_of(module).reached_through);
         let file = package.root_file().clone();
         let root = self.add_module(self.crates.len(), None, name, file.with_file_name(""), file, None);
         self.crates.push(Crate {
@@ -178,7 +181,7 @@ impl Sources {
             }
         }
         if self.ancestry(parent).len() > MAX_DEPTH {
-            return Err(format!("modules are nested over {MAX_DEPTH} deep"));
+            return Err(format!("modules are nested over {MAX_DEPTH} deep").into());
         }
         let child =
             self.add_module(*krate, Some(parent), &item.name, folder, file, item.body().map(|body| body.stream()));

@@ -66,7 +66,7 @@ impl Discovery {
         double: &Hierarchy,
         depth: usize,
     ) -> Result<bool, Reason> {
-        let unclear = || Err(format!("a blanket impl of `{}` may clash with a double's", item.item.name));
+        let unclear = || Err(format!("a blanket impl of `{}` may clash with a double's", item.item.name).into());
         for Blanket { needs, is_simple, is_generic } in self.blankets(item) {
             let (mut has_all, mut is_certain) = (true, is_simple && depth < MAX_DEPTH);
             for need in &needs {

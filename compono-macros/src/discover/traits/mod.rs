@@ -130,16 +130,17 @@ impl Discovery {
             match self.item(&path).filter(|item| item.item.kind == ItemKind::Trait) {
                 Some(item) if found.contains(&item) => {}
                 Some(_) if found.len() == MAX_SUPERTRAITS => {
-                    return Err(format!("it has over {MAX_SUPERTRAITS} supertraits"));
+                    return Err(format!("it has over {MAX_SUPERTRAITS} supertraits").into());
                 }
                 Some(item) => {
-                    let restated =
-                        self.restated(&item).map_err(|reason| format!("in its supertrait `{name}`, {reason}"))?;
+                    let restated = self
+                        .restated(&item)
+                        .map_err(|reason| reason.reworded(|why| format!("in its supertrait `{name}`, {why}")))?;
                     pending.extend(paths(&restated.doubled));
                     found.push(item);
                 }
                 None if std_traits::is_provided(&path) || std_traits::restated(&path).is_some() => {}
-                None => return Err(format!("a double cannot implement its supertrait `{name}`")),
+                None => return Err(format!("a double cannot implement its supertrait `{name}`").into()),
             }
         }
         Ok(found)

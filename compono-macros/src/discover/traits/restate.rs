@@ -33,7 +33,7 @@ impl Discovery {
     fn restate(&mut self, item: &ItemRef) -> Result<Restated, Reason> {
         let attributes = self.resolver.sources.attributes(item.module, &item.item.attributes)?.unwrap_or_default();
         if attributes.get("sealed").is_some() {
-            return Err("it is sealed".to_owned());
+            return Err("it is sealed".into());
         }
         self.resolver.check_unchanged(item.module, &attributes)?;
         let written: ItemTrait = item.item.parse_head().ok_or("its definition cannot be parsed")?;
@@ -44,23 +44,25 @@ impl Discovery {
         let head = self.head(item.module, written, &bindings)?;
         let mut doubled = DoubledTrait::new(head, options, discovered::text_hash(&path.join("::")))
             .map_err(|error| error.to_string())?;
+        let mut problem = None;
         for member in item.item.members() {
             let Some(own) = self.resolver.sources.attributes(item.module, &member.attributes)? else { continue };
             let name = &member.name;
             match member.kind {
                 ItemKind::Function => self.add_method(item.module, &member, &attributes, &bindings, &mut doubled),
                 ItemKind::Alias | ItemKind::Const => self.add_associated(item.module, &member, &bindings, &mut doubled),
-                _ => return Err(format!("the macro `{name}!` declares some of its items")),
+                _ => return Err(format!("the macro `{name}!` declares some of its items").into()),
             }
             .and_then(|()| {
                 if own.get("concretize").is_some() { Ok(()) } else { self.resolver.check_unchanged(item.module, &own) }
             })
-            .map_err(|reason| format!("for `{name}`, {reason}"))?;
+            .unwrap_or_else(|reason| reason.reworded(|why| format!("for `{name}`, {why}")).add_to(&mut problem));
         }
+        problem.map_or(Ok(()), Err)?;
         let mut errors = CompileErrors::default();
         doubled.validate(&mut errors);
         if errors.into_tokens().is_some() {
-            return Err("the bounds of a generic associated type name its parameters".to_owned());
+            return Err("the bounds of a generic associated type name its parameters".into());
         }
         Ok(Restated { doubled, is_annotated: attributes.get("double").is_some() })
     }
@@ -76,8 +78,8 @@ impl Discovery {
     fn head(&mut self, module: ModuleId, mut head: ItemTrait, bindings: &Bindings) -> Result<ItemTrait, Reason> {
         self.strip_generics(module, &mut head.generics)?;
         let mut qualifier = Qualifier::new(&mut self.resolver, module, bindings.clone());
-        let sealed = |reason: Reason| match reason.strip_suffix(" is private") {
-            Some(name) => format!("it is sealed by the private {name}, so only its own crate can implement it"),
+        let sealed = |reason: Reason| match reason.text().strip_suffix(" is private") {
+            Some(name) => format!("it is sealed by the private {name}, so only its own crate can implement it").into(),
             None => reason,
         };
         head = qualifier.apply(&head, VisitMut::visit_item_trait_mut).map_err(sealed)?;
@@ -94,7 +96,7 @@ impl Discovery {
                 && quote!(#ty).to_string() != "Self"
                 && discovered::mentions_bare_self(&quote!(#ty).to_string())
             {
-                return Err(format!("a double cannot meet its bound on `{}`", quote!(#ty)));
+                return Err(format!("a double cannot meet its bound on `{}`", quote!(#ty)).into());
             }
         }
         Ok(head)
@@ -170,7 +172,7 @@ impl Discovery {
                 doubled.options.constants.push((constant.ident.clone(), value));
                 doubled.constants.push(constant);
             }
-            _ => return Err("it cannot be parsed".to_owned()),
+            _ => return Err("it cannot be parsed".into()),
         }
         Ok(())
     }
@@ -228,6 +230,6 @@ fn check_opaque_return(signature: &Signature) -> Result<(), Reason> {
     let mut check = Check(None);
     check.visit_return_type_mut(&mut signature.output.clone());
     check.0.map_or(Ok(()), |opaque| {
-        Err(format!("a double has no type for `{}`", opaque.to_string().replace("r#", "").replace(" :: ", "::")))
+        Err(format!("a double has no type for `{}`", opaque.to_string().replace("r#", "").replace(" :: ", "::")).into())
     })
 }

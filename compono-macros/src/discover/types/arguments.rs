@@ -42,12 +42,12 @@ impl Discovery {
                     });
                     GenericArgument::Type(self.type_for_bounds(block, &bindings, &bounds)?)
                 }
-                _ => return Err(TOO_GENERIC.to_owned()),
+                _ => return Err(TOO_GENERIC.into()),
             };
             bindings.push((name, Some(value)));
         }
         if signature.generics.type_params().any(|parameter| mentions(quote!(#(#clause)*), &unraw(&parameter.ident))) {
-            return Err(TOO_GENERIC.to_owned());
+            return Err(TOO_GENERIC.into());
         }
         clause.retain(|predicate| matches!(predicate, WherePredicate::Type(_)));
         let mut arguments = Vec::new();
@@ -67,7 +67,7 @@ impl Discovery {
                     let inner = self.type_for_bounds(block, &bindings, &opaque.bounds)?;
                     parse_quote!(#reference #inner)
                 }
-                ty if mentions(quote!(#ty), "impl") => return Err(TOO_GENERIC.to_owned()),
+                ty if mentions(quote!(#ty), "impl") => return Err(TOO_GENERIC.into()),
                 _ => Qualifier::new(&mut self.resolver, block.module, bindings.clone()).ty(unwrapped(&input.ty))?,
             };
             let name = pattern_name(&input.pat).map_or(arguments.len().to_string(), unraw);
@@ -118,12 +118,12 @@ impl Discovery {
         let path = match &*principal {
             [] => return Ok(parse_quote!(String)),
             [path] => *path,
-            _ => return Err(TOO_GENERIC.to_owned()),
+            _ => return Err(TOO_GENERIC.into()),
         };
         if let Some(item) = self.item(path) {
             return self
                 .plain_double(&item)
-                .ok_or_else(|| format!("`{}` has no double without arguments", item.item.name));
+                .ok_or_else(|| format!("`{}` has no double without arguments", item.item.name).into());
         }
         let ty = match (&*last_name(path), generic_arguments(path).first()) {
             ("ToString" | "Display", None) => parse_quote!(String),
@@ -136,7 +136,7 @@ impl Discovery {
             ("AsRef" | "Borrow", Some(GenericArgument::Type(target))) => match (unwrapped(target), &*key(target)) {
                 (Type::Slice(syn::TypeSlice { elem, .. }), _) => parse_quote!(Vec<#elem>),
                 (_, "str") => parse_quote!(String),
-                _ if !self.is_sized(target, 0) && !is_unsized(target) => return Err(TOO_GENERIC.to_owned()),
+                _ if !self.is_sized(target, 0) && !is_unsized(target) => return Err(TOO_GENERIC.into()),
                 _ => parse_quote!(Box<#target>),
             },
             ("IntoIterator", Some(GenericArgument::AssocType(item)))
@@ -145,11 +145,11 @@ impl Discovery {
                 let item = &item.ty;
                 parse_quote!(Vec<#item>)
             }
-            _ => return Err(TOO_GENERIC.to_owned()),
+            _ => return Err(TOO_GENERIC.into()),
         };
         let is_plain_data = crate::describe::is_primitive(&ty, &crate::describe::element_types(&ty));
         if needs_plain_data && !is_plain_data || mentions(quote!(#ty), "impl") {
-            Err(TOO_GENERIC.to_owned())
+            Err(TOO_GENERIC.into())
         } else {
             Ok(made_static(&ty))
         }

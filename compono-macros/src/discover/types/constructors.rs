@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Data, GenericArgument, ItemImpl, Signature, Type, parse_quote};
 
-use super::Subject;
 use super::fields::Literal;
+use super::{NO_OTHER_ROUTE, Subject};
 use crate::describe::{element_types, is_primitive};
 use crate::discover::Reason;
 use crate::discover::reach::{Discovery, made_static};
@@ -134,15 +134,17 @@ impl Discovery {
             routes.extend(self.conversions(subject, &blocks));
             routes.push(Route::Text);
         }
+        let has_problem = problem.is_some();
+        let no_constructor = problem.unwrap_or_else(|| "it has no constructor such as `new`".into());
+        let mut reason = no_literal.reworded(|why| format!("{why}, {}", no_constructor.text()));
+        reason.add_crates_of(no_constructor);
+        // Values that are all alike would let a test pass that should not, where one more dependency gives real ones.
+        if reason.lacks_a_crate() {
+            return (routes, reason, has_problem);
+        }
         routes.push(Route::Default);
         routes.extend(self.constants(subject, &blocks).filter(|_| !is_sure));
-        let has_problem = problem.is_some();
-        let no_constructor = problem.unwrap_or_else(|| "it has no constructor such as `new`".to_owned());
-        (
-            routes,
-            format!("{no_literal}, {no_constructor}, and it has no `Deserialize`, conversion or `Default`"),
-            has_problem,
-        )
+        (routes, reason.reworded(|why| format!("{why}, and {NO_OTHER_ROUTE}")), has_problem)
     }
 
     fn impl_blocks(&mut self, subject: &Subject<'_>, module: ModuleId) -> Vec<ImplBlock> {
@@ -249,7 +251,9 @@ impl Discovery {
                         .first()
                         .is_some_and(|first| first.predicates.to_string() != new.predicates.to_string()) => {}
                 Ok(new) => found.push(new),
-                Err(reason) => _ = problem.get_or_insert(format!("its `{}` cannot be used, as {reason}", member.name)),
+                Err(reason) => {
+                    reason.reworded(|why| format!("its `{}` cannot be used, as {why}", member.name)).add_to(problem)
+                }
             }
         }
     }
@@ -261,17 +265,17 @@ impl Discovery {
             || matches!(signature.safety, syn::Safety::Unsafe(_))
         {
             let kind = if signature.asyncness.is_some() { "async, which suggests I/O" } else { "unsafe or a method" };
-            return Err(format!("it is {kind}"));
+            return Err(format!("it is {kind}").into());
         }
         let output = self.output(subject, block, &signature)?;
         let (arguments, mut predicates) = self.arguments(subject, block, &signature)?;
         if arguments.iter().any(|(_, ty)| key(ty) == key(&subject.target.ty)) {
-            return Err("it takes a value of its own type".to_owned());
+            return Err("it takes a value of its own type".into());
         }
         let names_a_file =
             |(_, ty): &(String, Type)| ["Path", "PathBuf"].iter().any(|name| mentions(quote!(#ty), name));
         if output != Output::Value && arguments.iter().any(names_a_file) {
-            return Err("it takes a path and may fail, which suggests I/O".to_owned());
+            return Err("it takes a path and may fail, which suggests I/O".into());
         }
         let mut written: Vec<syn::WherePredicate> =
             block.head.generics.where_clause.iter().flat_map(|clause| clause.predicates.clone()).collect();
@@ -304,17 +308,17 @@ impl Discovery {
             let (value, is_io) = (qualifier.ty(arguments[0])?, mentions(quote!(#ty), "io"));
             ty = if is_io { parse_quote!(Result<#value, io::Error>) } else { parse_quote!(Result<#value, ()>) };
         }
-        let Type::Path(syn::TypePath { path, .. }) = &ty else { return Err("it returns another type".to_owned()) };
+        let Type::Path(syn::TypePath { path, .. }) = &ty else { return Err("it returns another type".into()) };
         match (path.segments.len() == 1, &*last_name(path), &*type_arguments(path)) {
             (true, "Option", [value]) if is_subject(value) => Ok(Output::Option),
-            (true, "Result", [_, error]) if mentions(quote!(#error), "io") => Err("its error suggests I/O".to_owned()),
+            (true, "Result", [_, error]) if mentions(quote!(#error), "io") => Err("its error suggests I/O".into()),
             (true, "Result", [_, Type::Path(error)])
                 if self.item(&error.path).is_some_and(|error| !self.is_visible(&error)) =>
             {
-                Err("its error is private".to_owned())
+                Err("its error is private".into())
             }
             (true, "Result", [value, _]) if is_subject(value) => Ok(Output::Result),
-            _ => Err("it returns another type".to_owned()),
+            _ => Err("it returns another type".into()),
         }
     }
 

@@ -23,10 +23,10 @@ impl Discovery {
         let (kind, body, reason) = match recipe {
             Recipe::Struct(literal) => {
                 let (kind, body) = writer.struct_value(&field_list(literal));
-                (kind, body, "")
+                (kind, body, String::new())
             }
-            Recipe::Enum(variants) => (quote!(Enum), by_variants(&mut writer, variants), ""),
-            Recipe::Routes(routes, reason) => (quote!(Enum), by_routes(&mut writer, routes), &**reason),
+            Recipe::Enum(variants) => (quote!(Enum), by_variants(&mut writer, variants), String::new()),
+            Recipe::Routes(routes, reason) => (quote!(Enum), by_routes(&mut writer, routes), reason.to_string()),
         };
         let (node, local_shape, shape) = (local("__node"), local("__shape"), writer.shape(&kind, &name));
         let marker = if is_for_doubles { quote!(__HereForDoubles) } else { quote!(__Here) };
@@ -53,7 +53,7 @@ impl Discovery {
         };
         if let (Some(span), Recipe::Routes(..)) = (self.named_types.get(&key(&target.ty)), recipe) {
             let (message, has_route) =
-                (cannot_be_served(&name, reason), quote!(<#ty as __Discovered<__Here>>::__SHAPE.has_route()));
+                (cannot_be_served(&name, &reason), quote!(<#ty as __Discovered<__Here>>::__SHAPE.has_route()));
             code.extend(quote_spanned!(*span=> const _: () = ::core::assert!(#has_route, "{}", #message);));
         }
         match macro_made_in {

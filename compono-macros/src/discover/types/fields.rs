@@ -28,15 +28,15 @@ impl Discovery {
         let is_foreign = self.resolver.sources.modules[subject.item.module].krate != 0;
         let variants = match &subject.input.data {
             Data::Struct(_) if is_foreign && subject.attributes.get("non_exhaustive").is_some() => {
-                return Err("it is `non_exhaustive`".to_owned());
+                return Err("it is `non_exhaustive`".into());
             }
             Data::Struct(data) => {
                 return self.fields(subject, &subject.input.ident, &data.fields, true).map(Recipe::Struct);
             }
-            Data::Union(_) => return Err("it is a union".to_owned()),
+            Data::Union(_) => return Err("it is a union".into()),
             Data::Enum(data) => &data.variants,
         };
-        let (mut usable, mut reason) = (Vec::new(), "it has no variant that can be written".to_owned());
+        let (mut usable, mut reason) = (Vec::new(), "it has no variant that can be written".into());
         for variant in variants {
             let attributes = self.resolver.sources.take_attributes(subject.item.module, &mut variant.attrs.clone());
             let literal = attributes.and_then(|attributes| match attributes {
@@ -73,15 +73,20 @@ impl Discovery {
             }
             let (visibility, _) = Visibility::read(&Vec::<TokenTree>::from_iter(field.vis.to_token_stream()));
             if checks_visibility && !self.resolver.sources.is_visible(&visibility, module, self.resolver.caller) {
-                return Err("it has private fields".to_owned());
+                return Err("it has private fields".into());
             }
             field.ident = field.ident.map(|name| ident(&unraw(&name)));
             list.push(field);
         }
         let mut qualifier = Qualifier::new(&mut self.resolver, module, subject.bindings.clone());
+        let mut problem = None;
         for field in list {
-            field.ty = made_static(&qualifier.ty(&field.ty)?);
+            match qualifier.ty(&field.ty) {
+                Ok(ty) => field.ty = made_static(&ty),
+                Err(reason) => reason.add_to(&mut problem),
+            }
         }
+        problem.map_or(Ok(()), Err)?;
         Ok(Literal { name: ident(&unraw(name)), fields })
     }
 }

@@ -20,6 +20,11 @@ use crate::discover::type_key::key;
 use constructors::{Constructor, Route};
 use fields::Literal;
 
+const NO_OTHER_ROUTE: &str = match cfg!(feature = "serde") {
+    true => "it has no `Deserialize`, conversion or `Default`",
+    false => "it has no conversion or `Default` (for its `Deserialize`, turn on compono's feature `serde`)",
+};
+
 /// A type that is being served.
 struct Subject<'a> {
     item: &'a ItemRef,
@@ -54,7 +59,7 @@ impl Discovery {
         let recipe = match &target.definition {
             Definition::Item(item) if item.item.kind == ItemKind::Trait => Recipe::Routes(
                 Vec::new(),
-                format!("its trait has no double, as {}", self.reach_trait(item).err().unwrap_or_default()),
+                format!("its trait has no double, as {}", self.reach_trait(item).err().unwrap_or_default()).into(),
             ),
             Definition::Item(item) => match self.recipe(item, target, Vec::new()) {
                 Ok(Some(recipe)) => recipe,
@@ -62,14 +67,11 @@ impl Discovery {
                 Err(reason) => Recipe::Routes(Vec::new(), reason),
             },
             Definition::MacroMade(made) if made.by == "bitflags" => {
-                Recipe::Routes(vec![Route::Constructor(Constructor::without_arguments("all"))], Reason::new())
+                Recipe::Routes(vec![Route::Constructor(Constructor::without_arguments("all"))], Reason::default())
             }
             Definition::MacroMade(made) => {
-                let reason = format!(
-                    "the macro `{}!` made it, and it has no `Deserialize`, conversion from text or `Default`",
-                    made.by
-                );
-                Recipe::Routes(vec![Route::Serde, Route::Text, Route::Default], reason)
+                let reason = format!("the macro `{}!` made it, and {NO_OTHER_ROUTE}", made.by);
+                Recipe::Routes(vec![Route::Serde, Route::Text, Route::Default], reason.into())
             }
             _ => return,
         };
@@ -163,7 +165,7 @@ impl Discovery {
             || !target.trail.is_empty() && target.ty.to_token_stream().to_string().len() > MAX_TYPE_LENGTH
         {
             self.growing.push(key(&target.ty));
-            return Err(Reason::new());
+            return Err(Reason::default());
         }
         let recipe = self.choose(&subject);
         let types = match &recipe {
@@ -172,7 +174,22 @@ impl Discovery {
             Recipe::Routes(routes, _) => routes.iter().flat_map(Route::types).collect(),
         };
         types.into_iter().for_each(|ty| self.reach_from(ty, &subject.parameters, Some(target)));
+        if matches!(recipe, Recipe::Routes(..)) && self.named_types.contains_key(&key(&target.ty)) {
+            self.reach_held_traits(&subject);
+        }
         Ok((!subject.attributes.derives("Compose")).then_some(recipe))
+    }
+
+    /// Should a named type have no way to be made, a test that names its doubles must get that error, not "cannot find type".
+    fn reach_held_traits(&mut self, subject: &Subject<'_>) {
+        let syn::Data::Struct(data) = &subject.input.data else { return };
+        for field in &data.fields {
+            if let Ok(ty) =
+                Qualifier::new(&mut self.resolver, subject.item.module, subject.bindings.clone()).ty(&field.ty)
+            {
+                self.reach_objects(&ty);
+            }
+        }
     }
 
     fn choose(&mut self, subject: &Subject<'_>) -> Recipe {
@@ -185,7 +202,7 @@ impl Discovery {
         let reason = match literal {
             Ok(recipe) if !is_own_struct => return recipe,
             Err(ref reason) => reason.clone(),
-            Ok(_) => "its private fields are not written, as that would go around its constructor".to_owned(),
+            Ok(_) => "its private fields are not written, as that would go around its constructor".into(),
         };
         let (mut routes, reason, has_unusable_constructor) = self.routes(subject, reason);
         if let Ok(Recipe::Struct(literal)) = literal {

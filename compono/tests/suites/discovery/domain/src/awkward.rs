@@ -35,6 +35,26 @@ pub struct NeedsSemver {
     pub version: semver::Version,
 }
 
+/// Its `Default` is no way round the missing crates.
+#[derive(Default)]
+pub struct NeedsTwoCrates {
+    pub version: Option<semver::Version>,
+    pub digits: itoa::Buffer,
+}
+
+/// compono has this crate, with its feature.
+pub struct Packet {
+    pub payload: bytes::Bytes,
+}
+
+pub trait Packets {
+    fn next(&self) -> bytes::Bytes;
+}
+
+pub struct Unmakeable {
+    _clock: Box<dyn crate::ports::Clock>,
+}
+
 pub trait Versions {
     fn latest(&self) -> semver::Version;
 }

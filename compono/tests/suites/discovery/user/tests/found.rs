@@ -8,12 +8,13 @@ use domain::hazards::*;
 use domain::model::*;
 use domain::ports::*;
 use domain::{Checkout, Deep, Renamed, Saved};
+use facade::parts as only_for_discovery;
 use support::SwitchDouble;
 
 compono::discover!(
     domain::{Checkout, Renamed, Saved, hazards::*, model::*, ports::*},
     domain::awkward::{*, left::*, right::*},
-    facade::parts::Piston,
+    only_for_discovery::Piston,
     trait Backend: domain::ports::Orders + domain::ports::Clock,
 );
 
@@ -153,6 +154,12 @@ fn configuration_wins() {
     assert_eq!((line.sku.code(), line.discount.get()), ("tea", 0.5));
 }
 
+#[compose]
+fn a_crate_that_compono_has_a_feature_for_need_not_be_a_dependency(packet: Packet, packets: PacketsDouble) {
+    packets.on().next().returns(packet.payload);
+    assert!(packets.next().starts_with(b"payload_"));
+}
+
 #[test]
 fn what_is_only_reached_fails_on_request_with_the_reason() {
     let c = Composer::new();
@@ -160,7 +167,9 @@ fn what_is_only_reached_fails_on_request_with_the_reason() {
         (try_create!(c, HoldsClosed).err(), "left out `Closed`: it has private fields, it has no constructor"),
         (try_create!(c, HoldsSealed).err(), "it is sealed by the private `Seal`"),
         (try_create!(c, Connection).err(), "its error suggests I/O"),
-        (try_create!(c, NeedsSemver).err(), "it needs the crate `semver` (add that to this crate's dev-dependencies"),
+        (try_create!(c, NeedsSemver).err(), "it needs the crate `semver`"),
+        (try_create!(c, NeedsTwoCrates).err(), "Beside compono in Cargo.toml, add `semver = \"1."),
+        (try_create!(c, NeedsTwoCrates).err(), "\"`, `itoa = \"1."),
         (try_create!(c, Counts).err(), "whose arguments grow without end"),
     ] {
         let error = error.expect(reason);

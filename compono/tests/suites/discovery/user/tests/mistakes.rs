@@ -16,7 +16,7 @@ mod paths {
 mod items {
     compono::discover!(domain::model::Note); //~ `Note` made by the macro `text!`
     compono::discover!(domain::awkward::Sealed); //~ `Sealed` it is sealed by the private `Seal`
-    compono::discover!(domain::awkward::Versions); //~ `Versions` needs the crate `semver` (add that to
+    compono::discover!(domain::awkward::Versions); //~ `Versions` needs the crate `semver`. Beside compono in Cargo.toml, add `semver = "1.
     compono::discover!(domain::hazards::Erased); //~ `Erased` a blanket impl of `Erased` may clash
     compono::discover!(domain::hazards::Boxed<u8, u8>); //~ `Boxed` too many arguments
     compono::discover!(domain::Deep, skip(domain::Deep)); //~ `Deep` both named and in `skip(..)`
