@@ -28,6 +28,7 @@ pub use doubles::check::Check;
 pub use doubles::expectations::checkpoint;
 pub use doubles::handle::Double;
 pub use doubles::rule::Rule;
+pub use doubles::sequence::in_sequence;
 pub use doubles::thread_bound::ThreadBound;
 #[cfg(feature = "fake")]
 pub use integrations::fake::faked;

@@ -12,9 +12,13 @@ use super::futures::AwaitedAnswer;
 use super::handle::{self, DoubleCore, Handle};
 use super::history::{CallRecord, HistoryBudget, KeptArgument, LISTED_CALLS, describe_call};
 use super::methods::MethodId;
+use super::sequence::SequenceStep;
 use super::state::{Answer, CallRule};
 use crate::context::{TestContext, panics};
 use crate::support::{exit, text};
+
+/// How long a call may be as text, and still open a report.
+const HEADLINE_BYTES: usize = 120;
 
 /// One call of a double's method. It holds a `CallState`, erased to keep its debug information out of users' modules.
 pub struct Call(Box<dyn Any + Send + Sync>);
@@ -124,6 +128,13 @@ impl Call {
         }
     }
 
+    /// Runs the user's condition. One that panics while the thread already unwinds does not hold.
+    pub fn holds(&self, condition: &dyn Fn() -> bool) -> bool {
+        let mut holds = false;
+        self.get().guard(&mut || holds = condition());
+        holds
+    }
+
     pub fn decide(&mut self, holds: bool) {
         let call = self.state();
         call.consider(holds);
@@ -187,13 +198,14 @@ impl CallState {
     fn begin(&mut self) {
         assert!(self.rules_left == 0, "a condition is stored under its method's signature");
         self.is_running.store(!thread::panicking(), Relaxed);
-        let mut state = self.core.state();
+        let (test, mut state) = (self.rule.is_none().then(|| self.core.test()), self.core.state());
         if self.budget.is_some() && state.budget.has_room() {
             state.budget.spend(self.kept_bytes);
             self.record = Some(Arc::new(CallRecord::new(self.method, std::mem::take(&mut self.arguments))));
         }
-        let strict_at = state.strict_at;
-        let (method, gets_default) = (state.method(self.method), matches!(self.answer(), Answer::Default));
+        let strict_at = test.as_ref().and_then(|test| state.strict_at.or(test.strict_at.get().copied()));
+        let gets_default = strict_at.is_none() && matches!(self.answer(), Answer::Default);
+        let method = state.method(self.method);
         if let Some(record) = &self.record {
             method.history.push(record.clone());
         }
@@ -205,9 +217,10 @@ impl CallState {
         if self.has_limits {
             self.limits.iter().for_each(|limit| _ = self.count_in(limit));
         }
-        match &self.rule {
-            Some(rule) => self.ordinals = Some((ordinal, self.count_in(rule))),
-            None => self.begin_without_rule(strict_at),
+        if let Some(rule) = &self.rule {
+            self.ordinals = Some((ordinal, self.count_in(rule)));
+        } else if let Some(test) = test {
+            self.begin_without_rule(&test, strict_at);
         }
     }
 
@@ -219,14 +232,15 @@ impl CallState {
             && before >= count.max
         {
             self.fail(&format!("the rule {rule} expected {count}, but got {}.", before + 1));
+        } else if let Some(due) = rule.step.as_ref().and_then(SequenceStep::count_call) {
+            self.fail(&format!("it came too early for the rule {rule}. Next in the sequence is {due}."));
         }
         before
     }
 
     #[track_caller]
-    fn begin_without_rule(&self, strict_at: Option<SourceLine>) {
-        let test = self.core.test();
-        let Some(line) = strict_at.or(test.strict_at.get().copied()) else {
+    fn begin_without_rule(&self, test: &TestContext, strict_at: Option<SourceLine>) {
+        let Some(line) = strict_at else {
             return test.record_default_call(&|| format!("{} on {}", self.describe(), self.core.name()));
         };
         let mut why = format!("no rule matches, and the double was made strict at {line}.");
@@ -248,7 +262,16 @@ impl CallState {
     #[track_caller]
     pub(super) fn fail(&self, why: &str) {
         self.is_running.store(false, Relaxed);
-        self.core.fail(self.method, &format!("{} on {} failed: {why}", self.describe(), self.core.name()));
+        self.core.fail(self.method, &self.headed(&format!("failed: {why}")));
+    }
+
+    /// The call, its double, and what happened. Long arguments come last, or they would bury that.
+    fn headed(&self, what: &str) -> String {
+        let (call, name) = (self.describe(), self.core.name());
+        match call.len() > HEADLINE_BYTES {
+            true => format!("{}(..) on {name} {what}\nThe call was:\n    {call}", self.method.1),
+            false => format!("{call} on {name} {what}"),
+        }
     }
 
     /// Records a panic of the user's code inside this call. `unwinds` says whether it goes on to the caller.
@@ -257,8 +280,8 @@ impl CallState {
         if panics::account_for(&message) {
             let evaluated = self.rules_left.checked_sub(1).map(|position| &self.rules[position]);
             let rule = evaluated.or(self.rule.as_ref()).map(|rule| format!(" in its rule at {}", rule.set_at));
-            let (call, name, calls) = (self.describe(), self.core.name(), self.core.describe_calls(self.method));
-            let report = format!("{call} on {name} panicked{}: {message}\n{calls}", rule.unwrap_or_default());
+            let headed = self.headed(&format!("panicked{}: {message}", rule.unwrap_or_default()));
+            let report = format!("{headed}\n{}", self.core.describe_calls(self.method));
             self.core.test().record_failure(report, unwinds.then_some(message));
         }
     }

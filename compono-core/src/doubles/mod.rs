@@ -26,6 +26,7 @@ mod return_value;
 pub(crate) mod returns;
 pub(crate) mod rule;
 mod rule_draft;
+pub(crate) mod sequence;
 mod state;
 pub(crate) mod thread_bound;
 #[cfg(feature = "discover")]

@@ -32,7 +32,7 @@ fn report(checks: &[&CheckedCalls<'_>], missing: usize, line: &Location<'_>) -> 
             0 => "   <- not made",
             _ => "   <- not made after the one above",
         };
-        let _ = write!(text, "\n    {}{filters} on {name}{note}", check.method.1);
+        let _ = write!(text, "\n    {name}: {}{filters}{note}", check.method.1);
         if checks[..position].iter().all(|earlier| !std::ptr::eq(earlier.core(), check.core())) {
             for method in &check.core().state().methods {
                 call_count += method.call_count;
@@ -46,7 +46,7 @@ fn report(checks: &[&CheckedCalls<'_>], missing: usize, line: &Location<'_>) -> 
     text +=
         if calls.is_empty() { "\nNo calls were made to these doubles." } else { "\nTheir calls, in the order made:" };
     for (_, (call, name)) in calls.iter().take(LISTED_CALLS) {
-        let _ = write!(text, "\n    {call} on {name}");
+        let _ = write!(text, "\n    {name}: {call}");
     }
     if call_count > LISTED_CALLS {
         let _ = write!(text, "\n    ... and {} more", call_count - LISTED_CALLS);

@@ -12,6 +12,7 @@ use super::count::Count;
 use super::handle::{DoubleCore, Handle};
 use super::methods::MethodId;
 use super::return_value::ReturnValue;
+use super::sequence::SequenceStep;
 use super::state::{Answer, CallRule};
 use crate::context::IS_IN_FACTORY;
 
@@ -39,6 +40,7 @@ impl RuleDraft {
             expected: None,
             count: None,
             answer: Answer::Default,
+            step: if IS_IN_FACTORY.get() { None } else { SequenceStep::next() },
             is_set_by_test: (test.runner.is_none() || test.is_ready.load(Relaxed)) && !IS_IN_FACTORY.get(),
             default_calls_before: own.default_calls,
             calls_matched: AtomicUsize::new(0),
@@ -60,11 +62,11 @@ impl RuleDraft {
         self.0.downcast_ref().expect("it holds a `Draft`")
     }
 
-    /// The rule, unless it has the step already. Then this fails with `advice`.
+    /// The rule, unless `is_mistake` holds for it. Then this fails with `advice`.
     #[track_caller]
-    fn without(&self, has_step: fn(&CallRule) -> bool, advice: &str) -> Option<RefMut<'_, CallRule>> {
+    fn without(&self, is_mistake: fn(&CallRule) -> bool, advice: &str) -> Option<RefMut<'_, CallRule>> {
         let Draft { core, method, rule, .. } = self.draft();
-        if rule.borrow().as_ref().is_none_or(has_step) {
+        if rule.borrow().as_ref().is_none_or(is_mistake) {
             rule.take();
             core.fail(*method, &format!("A rule of {} {advice}", method.1));
         }
@@ -84,6 +86,14 @@ impl RuleDraft {
         let advice = "takes one count. For a range, write `at_most(n)` here and `at_least(m)` after `verify()`.";
         if let Some(mut rule) = self.without(|rule| rule.count.is_some(), advice) {
             rule.count = Some(count);
+            // A rule that forbids calls has no turn.
+            rule.step.take_if(|_| count.max == 0);
+        }
+        if count.min != count.max {
+            self.without(
+                |rule| rule.step.is_some(),
+                "in `in_sequence` takes an exact count. Set it outside the sequence.",
+            );
         }
         // No call can meet half of this rule, as none may meet it at all.
         if count.max == 0 {
@@ -113,12 +123,19 @@ impl RuleDraft {
 
 impl Draft {
     fn publish(&self) {
-        let Some(rule) = self.rule.take() else { return };
+        let Some(mut rule) = self.rule.take() else { return };
+        if let Some(step) = &rule.step {
+            step.expect(rule.count.get_or_insert(Count::exactly(1)).min, format!("{rule} on {}", self.core.name()));
+        }
         let mut state = self.core.state();
         let must_be_checked = state.must_use_rules || rule.count.is_some_and(|count| count.min > 0);
         let (owner, method) = (state.owner.clone(), state.method(self.method));
         method.has_limits |= rule.is_limit();
-        Arc::make_mut(&mut method.rules).push(Arc::new(rule));
+        // The last rule is tried first, so those of one sequence are kept in reverse.
+        let follows =
+            |step| method.rules.iter().position(|other| other.step.as_ref().is_some_and(|it| it.precedes(step)));
+        let position = rule.step.as_ref().and_then(follows).unwrap_or(method.rules.len());
+        Arc::make_mut(&mut method.rules).insert(position, Arc::new(rule));
         drop(state);
         if must_be_checked {
             owner.expect_calls();

@@ -11,6 +11,7 @@ use super::count::Count;
 use super::history::{CallRecord, HistoryBudget};
 use super::methods::MethodId;
 use super::return_value::ReturnValue;
+use super::sequence::SequenceStep;
 use crate::context::TestContext;
 
 pub(super) struct DoubleState {
@@ -70,6 +71,7 @@ pub(super) struct CallRule {
     pub(super) expected: Option<String>,
     pub(super) count: Option<Count>,
     pub(super) answer: Answer,
+    pub(super) step: Option<SequenceStep>,
     /// False if a profile, a fixture or a row set it.
     pub(super) is_set_by_test: bool,
     /// The method's `default_calls` when the rule was set.

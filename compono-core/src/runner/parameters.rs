@@ -37,7 +37,11 @@ impl Run {
 
     /// Shows an argument in the report, should the run fail.
     pub fn show(&self, name: &'static str, value: &dyn Debug) {
-        let text = text::brief(value);
+        self.show_if_debug(name, Some(value));
+    }
+
+    pub(crate) fn show_if_debug(&self, name: &'static str, value: Option<&dyn Debug>) {
+        let text = value.map_or_else(|| "(not `Debug`)".to_owned(), text::brief);
         lock(&self.state().record.log).arguments.push((name, text));
     }
 
@@ -221,16 +225,12 @@ impl Run {
     pub fn __parameter<T: 'static>(&self, name: &'static str, as_debug: AsDebug<T>) -> T {
         let value =
             self.composer().node().parameter(self.declared_type(name), &Name::new(name), Step::Parameter, None).value();
-        if let Some(as_debug) = as_debug {
-            self.show(name, as_debug(&value));
-        }
+        self.__show(name, &value, as_debug);
         value
     }
 
     pub fn __show<T>(&self, name: &'static str, value: &T, as_debug: AsDebug<T>) {
-        if let Some(as_debug) = as_debug {
-            self.show(name, as_debug(value));
-        }
+        self.show_if_debug(name, if let Some(as_debug) = as_debug { Some(as_debug(value)) } else { None });
     }
 
     pub fn __share<T: Shareable>(

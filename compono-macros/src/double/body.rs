@@ -149,7 +149,7 @@ impl DoubledMethod<'_> {
         let (condition, references) =
             (closures.stored_condition(), self.arguments.iter().map(|argument| &argument.reference));
         code.extend(quote! {
-            while let __Some(#f) = #call.condition().downcast_ref::<__Box<#condition>>() { #call.decide((**#f)(#(#references),*)) }
+            while let __Some(#f) = #call.condition().downcast_ref::<__Box<#condition>>() { #call.decide((**#f)(&#call, #(#references),*)) }
         });
         code
     }

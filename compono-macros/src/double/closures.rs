@@ -33,8 +33,9 @@ impl ClosureTypes {
     }
 
     pub(super) fn stored_condition(&self) -> TokenStream {
-        let condition = self.condition();
-        quote!(dyn #condition)
+        let referents = &self.referents;
+        let bound = self.bound(&quote!(__Fn(&__DoubleCall, #referents) -> __bool + __Send + __Sync));
+        quote!(dyn #bound)
     }
 
     /// Every answer is stored as this type. It gives `None` if it has no value now.
@@ -108,10 +109,12 @@ impl DoubledMethod<'_> {
             }
         };
         if !self.arguments.is_empty() {
-            let condition = types.condition();
+            let (condition, stored) = (types.condition(), types.stored_condition());
             code.extend(quote! {
                 #head: #condition + 'static> __Erases<#method, 0> #tail {
-                    fn erase(#f: __F) -> __Closure { __Closure::new::<dyn #condition>(__Box::new(#f)) }
+                    fn erase(#f: __F) -> __Closure {
+                        __Closure::new::<#stored>(__Box::new(move |#call, #names| #call.holds(&|| #f(#names))))
+                    }
                 }
             });
         }

@@ -3,7 +3,16 @@ use crate::runner::{Runner, pasted, runners};
 #[test]
 fn the_printed_seed_and_the_printed_command_give_the_same_values() {
     let failures: [(&str, &[&str]); 6] = [
-        ("panics", &["panicked at failing/src/replay.rs", "FAILED replay::panics", "is wrong", "order = Order { id: "]),
+        (
+            "panics",
+            &[
+                "panicked at failing/src/replay.rs",
+                "FAILED replay::panics",
+                "is wrong",
+                "order = Order { id: ",
+                "_secret = (not `Debug`)",
+            ],
+        ),
         ("returns_err", &["returned Err: \"note_", "order = Order { id: "]),
         ("cannot_compose", &["cannot compose `client: Client` in replay::cannot_compose", "└── _socket: Socket"]),
         ("cannot_compose_in_the_body", &["Nothing provides `Socket`"]),

@@ -43,7 +43,9 @@ impl<T: Debug> Shown<'_, T> {
 
 #[allow(missing_docs)]
 pub trait NotShown {
-    fn show(&self, _: &Run, _: &'static str) {}
+    fn show(&self, run: &Run, name: &'static str) {
+        run.show_if_debug(name, None);
+    }
 }
 
 impl<T> NotShown for Shown<'_, T> {}

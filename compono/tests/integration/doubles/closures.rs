@@ -157,8 +157,9 @@ impl Drop for FindsOnDrop {
 
 #[test]
 fn a_double_does_not_panic_while_its_thread_unwinds() {
-    let rules: [fn(&OrdersDouble); 4] = [
+    let rules: [fn(&OrdersDouble); 5] = [
         |orders| _ = orders.strict(),
+        |orders| _ = orders.on().find().when(|_| panic!("again")),
         |orders| _ = orders.on().find().never(),
         |orders| orders.on().find().answers(|_| panic!("again")),
         |orders| orders.on().find().returns_in_order([]),

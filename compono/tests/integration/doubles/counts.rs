@@ -227,7 +227,7 @@ fn a_wrong_order_shows_the_calls_as_they_were_made() {
     });
     assert_says(
         report,
-        &["Files::close on `files`   <- not made after", "Files::close() on `files`\n    Orders::find(1)"],
+        &["`files`: Files::close   <- not made after", "`files`: Files::close()\n    `orders`: Orders::find(1)"],
     );
     let one_call_twice = || {
         let files = FilesDouble::new();

@@ -15,8 +15,11 @@ struct Client {
     _socket: Socket,
 }
 
+#[derive(Compose)]
+struct Secret;
+
 #[compose]
-fn panics(order: Order) {
+fn panics(order: Order, _secret: Secret) {
     event(format!("{order:?}"));
     panic!("order {} is wrong", order.id);
 }

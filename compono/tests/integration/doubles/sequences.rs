@@ -1,0 +1,87 @@
+//! `in_sequence`.
+
+use compono::{Builder, Composer, compose, double, in_sequence};
+
+use super::{Order, Orders, OrdersDouble};
+use crate::support::{assert_says, failure_of, poll_once};
+
+struct Context<'a>(&'a str);
+
+#[double]
+trait Hook {
+    fn before(&self, context: &Context<'_>);
+    async fn after(&self);
+}
+
+#[compose(strict)]
+fn rules_may_come_from_a_loop_and_need_no_copies(hooks: [HookDouble; 3]) {
+    in_sequence(|| {
+        hooks.iter().for_each(|hook| _ = hook.on().before().when(|context| context.0 == "flag"));
+        in_sequence(|| hooks.iter().rev().for_each(|hook| _ = hook.on().after()));
+    });
+    hooks.iter().for_each(|hook| hook.before(&Context("flag")));
+    // An async call takes its turn when it is first polled.
+    let futures = Vec::from_iter(hooks.iter().map(Hook::after));
+    assert!(futures.into_iter().rev().all(|future| poll_once(future).is_ready()));
+}
+
+/// Every order of these calls but the expected one must fail.
+#[test]
+fn only_the_order_of_the_rules_passes() {
+    let mut passed = Vec::new();
+    for code in 0..3_u32.pow(5) {
+        let calls = Vec::from_iter((0..5).map(|place| code / 3_u32.pow(place) % 3));
+        let made = calls.clone();
+        let result = compono::runner::Test::new(module_path!(), "order").run(move |run| {
+            let (first, second): (OrdersDouble, OrdersDouble) = (run.parameter("first"), run.parameter("second"));
+            run.ready();
+            in_sequence(|| {
+                first.on().find().returns(Some(Order { id: 1 }));
+                second.on().latest().times(2);
+                first.on().save().never();
+                first.on().find().returns(Some(Order { id: 2 }));
+                second.on().find();
+            });
+            let mut found = Vec::new();
+            for call in &made {
+                match call {
+                    0 => found.push(first.find(0).unwrap().id),
+                    1 => drop(second.latest()),
+                    _ => drop(second.find(0)),
+                }
+            }
+            assert_eq!(found, [1, 2]);
+        });
+        passed.extend(result.is_ok().then_some(calls));
+    }
+    assert_eq!(passed, [[0, 1, 1, 0, 2]]);
+}
+
+#[test]
+fn a_failure_names_the_rule_whose_turn_it_is() {
+    let too_early = || {
+        let orders = OrdersDouble::new();
+        in_sequence(|| {
+            orders.on().find().with(1);
+            orders.on().find().with(2);
+        });
+        orders.find(2);
+    };
+    assert_says(
+        failure_of(too_early),
+        &["Orders::find(2)", "too early", "Next in the sequence is Orders::find with(1)"],
+    );
+    assert_says(failure_of(|| in_sequence(|| _ = OrdersDouble::new().on().find())), &["exactly 1 call, but got 0"]);
+    assert_says(failure_of(|| in_sequence(|| _ = OrdersDouble::new().on().find().at_least(1))), &["an exact count"]);
+}
+
+#[test]
+fn rules_from_before_after_or_a_profile_are_not_in_it() {
+    let profile = |b: &mut Builder| _ = b.adjust(|orders: &mut OrdersDouble, _| orders.on().save().returns(Ok(7)));
+    let (c, mut made) = (Composer::builder().profile(profile).build(), None);
+    in_sequence(|| _ = made.insert(c.create::<OrdersDouble>()).on().find());
+    let orders = made.unwrap();
+    orders.on().latest().returns(Ok(Order { id: 1 }));
+    assert_eq!([orders.latest().unwrap().id, orders.latest().unwrap().id], [1, 1]);
+    assert_eq!(orders.find(1), None);
+}
