@@ -16,6 +16,7 @@ mod double;
 mod errors;
 mod field;
 mod hygiene;
+mod manual;
 mod options;
 mod syntax;
 
@@ -66,6 +67,12 @@ pub fn __discover(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn __field(input: TokenStream) -> TokenStream {
     expand_with(field::expand, input)
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __manual_page(input: TokenStream) -> TokenStream {
+    expand_with(manual::expand, input)
 }
 
 fn expand_with(

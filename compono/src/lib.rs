@@ -12,28 +12,50 @@
 //! }
 //! ```
 //!
-//! | To | Use |
-//! |---|---|
-//! | Write a test | [`#[compose]`](macro@compose), with a [`Case`] for each row of a table |
-//! | Make a type composable | [`#[derive(Compose)]`](derive@Compose), [`construct!`], `discover!`, or feature `serde` |
-//! | Configure values | [`Builder`], [`Profile`], [`Provider`] |
-//! | Stand in for a trait | [`#[double]`](macro@double), with [`Rule`]s, [`Check`]s and [`in_order!`] |
-//! | Start and stop a resource | [`Fixture`] |
-//! | Check what was logged | `Logs`, with feature `tracing` |
-//! | Compose by hand | [`Composer`], [`create!`] |
+//! | To | Use | In the [`manual`] |
+//! |---|---|---|
+//! | Write a test | [`#[compose]`](macro@compose), with a [`Case`] for each row of a table | [Tests](manual::tests), [tables](manual::tables) |
+//! | Compose and double code that has no annotation | `discover!` | [Discovery](manual::discovery) |
+//! | Make a type composable | [`#[derive(Compose)]`](derive@Compose), [`construct!`], or feature `serde` | [Values](manual::values), [foreign types](manual::foreign_types) |
+//! | Configure values | [`Builder`], [`Profile`], [`Provider`] | [Profiles](manual::profiles) |
+//! | Stand in for a trait | [`#[double]`](macro@double), with [`Rule`]s, [`Check`]s, [`in_sequence`] and [`in_order!`] | [Doubles](manual::doubles) |
+//! | Start and stop a resource | [`Fixture`] | [Fixtures](manual::fixtures) |
+//! | Check what was logged | `Logs` | [Logs](manual::logs) |
+//! | Compose by hand | [`Composer`], [`create!`] | [Values](manual::values) |
+//! | Replay a failure | `COMPONO_SEED` | [Seeds](manual::seeds) |
+//! | Move a suite here | | [Migrating](manual::migrating) |
 //!
-//! The manual is in the `docs` folder of the source repository.
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `discover` | [`discover!`](manual::discovery) |
+//! | `tracing` | [`Logs`](manual::logs). It turns on `tokio` |
+//! | `tokio` | A tokio runtime for [shared fixtures](manual::fixtures) and row sources; tokio's locks compose |
+//! | `run-scope` | [Fixtures for a whole nextest run](manual::fixtures#one-for-a-whole-nextest-run) |
+//! | `serde` | [Any `Deserialize` type composes](manual::serde) |
+//! | `fake` | [Realistic data](manual::realistic) |
+//! | `uuid`, `chrono` and nine more | [That crate's types compose](manual::foreign_types#ecosystem-features) |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod macros;
-#[cfg(all(
-    doctest,
-    feature = "discover",
-    feature = "fake",
-    feature = "run-scope",
-    feature = "serde",
-    feature = "tracing"
+// Its examples need these features.
+#[cfg(any(
+    all(doc, not(doctest)),
+    all(
+        doctest,
+        feature = "discover",
+        feature = "fake",
+        feature = "run-scope",
+        feature = "serde",
+        feature = "tracing"
+    )
 ))]
-mod manual;
+#[cfg_attr(docsrs, doc(auto_cfg = false))]
+pub mod manual;
 
 /// What expansions may name. Not a public API.
 #[doc(hidden)]
@@ -53,7 +75,7 @@ pub use compono_core::faked;
 pub use compono_core::{__double_support, __pointers};
 pub use compono_core::{
     BoxError, Builder, Case, Check, Compose, Composer, Double, Error, ErrorKind, FieldRef, Fixture, Fixtures, Generate,
-    Profile, Provider, Request, Rule, ThreadBound, checkpoint, runner, scope, skip, test_failed,
+    Profile, Provider, Request, Rule, ThreadBound, checkpoint, in_sequence, runner, scope, skip, test_failed,
 };
 #[cfg(feature = "tracing")]
 pub use compono_core::{Logs, logs};

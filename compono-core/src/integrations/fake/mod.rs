@@ -31,6 +31,7 @@ fn draw<T: Dummy<G>, G>(generator: &G, key: Key) -> T {
     T::dummy_with_rng(generator, &mut Xoshiro256PlusPlus::seed_from_u64(key.bits()))
 }
 
+#[cfg(feature = "fake")] // For the badge in rustdoc.
 impl Builder {
     /// Fills each `String` that has a conventional name, such as `email` or `billing_city`, with realistic text.
     /// The names and e-mail address in one struct are of one person.
