@@ -74,6 +74,17 @@ def against_peers(options) -> None:
         ratio_row(f"Rebuild after a one-line edit{suffix}", peers.seconds, ours.seconds, "s")
 
 
+def features(options) -> None:
+    header("Build", "Peers", "compono", "Ratio")
+    for flag, name in (("--discover", "`discover!`"), ("--tokio", "async")):
+        for scale in (2, 20):
+            suite = write_suite("features", "--shape", str(options.shape), "--scale", str(scale), flag)
+            check(suite)
+            for step, what in ((full, "Full build"), (edit, "Rebuild after an edit")):
+                peers, ours = compare(suite, options.rounds, step)
+                ratio_row(f"{what}, {name}, {scale * 30} tests", peers.seconds, ours.seconds, "s")
+
+
 def scaling(options) -> None:
     header("Tests in the suite", "Full build", "Peak memory", "Rebuild after an edit")
     for scale in (2, 20, 200):

@@ -19,6 +19,7 @@ SECTIONS = {
     "run": run_times.against_peers,
     "scaling": run_times.scaling,
     "build-scaling": build_times.scaling,
+    "build-features": build_times.features,
     "matrix": matrix.against_rstest,
     "logs": run_times.logs_against_tracing_test,
     "serde": serde,

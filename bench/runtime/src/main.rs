@@ -3,9 +3,12 @@
 
 #![allow(dead_code, reason = "models are composed and never read")]
 
+mod discovered;
 mod doubles;
+mod logs;
 mod measure;
 mod models;
+mod rules;
 mod scaling;
 
 fn main() {

@@ -10,6 +10,7 @@ use compono::{BoxError, Builder, Compose, Composer, Fixture, Fixtures, Provider,
 
 use crate::doubles::{Stock, StockDouble, doubled, failing, with_a_struct};
 use crate::models::{Customer, Order};
+use crate::{discovered, logs, rules};
 
 /// A name, a usual size, and the work.
 type Workload = (&'static str, usize, fn(usize));
@@ -32,9 +33,27 @@ pub const WORKLOADS: &[Workload] = &[
     ("calls of a double", 10_000, doubled),
     ("calls with a struct", 1_000, with_a_struct),
     ("failing calls", 1_000, failing),
+    ("rules with `with` and a count", 10, rules::with_counts),
+    ("rules in a sequence", 10, rules::in_a_sequence),
+    ("calls under `in_order!`", 100, rules::in_order),
+    ("checks with `with`", 10, rules::checks),
+    ("calls read by `args`", 100, rules::args),
+    ("checkpoints", 100, rules::checkpoints),
+    ("async answers", 1_000, rules::async_answers),
+    ("calls of a generic method", 1_000, rules::generic_calls),
+    ("strict tests with shared fields", 100, rules::strict_tests),
+    ("calls of a composed `dyn Fn`", 1_000, callbacks),
+    ("discovered literals", 1_000, discovered::literals),
+    ("discovered services", 1_000, discovered::services),
+    ("discovered, with wider values", 100, discovered::wide),
+    ("construct!, with wider values", 100, discovered::wide_by_hand),
+    ("serde, with wider values", 100, discovered::wide_through_serde),
+    ("logged events", 100, logs::events),
+    ("checks of 100 events", 10, logs::checks),
+    ("tests with logs", 100, logs::tests),
 ];
 
-fn with(profile: impl Fn(&mut Builder)) -> Composer {
+pub fn with(profile: impl Fn(&mut Builder)) -> Composer {
     Composer::builder().seed(1).profile(profile).build()
 }
 
@@ -83,6 +102,11 @@ fn through_serde(count: usize) {
 
     let c = with(|_| {});
     (0..count).for_each(|_| drop(black_box(create!(c, Foreign))));
+}
+
+fn callbacks(count: usize) {
+    let callback = create!(with(|_| {}), Box<dyn Fn(u32) -> Customer>);
+    (0..count).for_each(|_| drop(black_box(callback(1))));
 }
 
 fn tests(count: usize, body: fn(&compono::runner::Run)) {
