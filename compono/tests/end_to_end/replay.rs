@@ -10,7 +10,7 @@ fn the_printed_seed_and_the_printed_command_give_the_same_values() {
                 "FAILED replay::panics",
                 "is wrong",
                 "order = Order { id: ",
-                "_secret = (not `Debug`)",
+                "secret = (not `Debug`)",
             ],
         ),
         ("returns_err", &["returned Err: \"note_", "order = Order { id: "]),
