@@ -32,6 +32,5 @@ pages! {
 
 #[cfg(doctest)]
 pages! {
-    readme: "README.md",
     skill: "skills/compono/SKILL.md",
 }

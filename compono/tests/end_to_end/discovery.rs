@@ -122,3 +122,19 @@ fn mistakes_get_clear_errors() {
     }
     check("clash").run().says(&["error[E0277]: two `discover!` calls reach `Deep`", "`skip(..)`", "could not compile"]);
 }
+
+#[test]
+fn the_readmes_example_passes_and_fails_as_shown() {
+    let readme = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../README.md")).unwrap();
+    let block = |language| readme.split("```").find_map(|block| block.strip_prefix(language)).unwrap().trim_start();
+    let (workspace, report) = (Workspace::new(), block("text").lines().collect::<Vec<_>>());
+    let seed = report.iter().find_map(|line| line.strip_prefix("Seed: ")).unwrap();
+    let test = || workspace.cargo("test -p app").env("COMPONO_SEED", seed);
+
+    fs::write(workspace.folder.join("app/src/lib.rs"), block("rust")).unwrap();
+    test().passes();
+    workspace.edit("app/src/lib.rs", "self.orders.save(order);", &"self.orders.save(order);".repeat(2));
+    let mut failed = test().fails();
+    failed.text = failed.text.replace("app/src/", "src/");
+    failed.says(&report);
+}
