@@ -2,14 +2,11 @@
 //! its shape, best first, and their arguments are the fields.
 
 use std::fmt::Debug;
-use std::sync::{LazyLock, Mutex};
 
 use super::construct::ArgumentsRefused;
-use super::{Composer, CrossThreadState, Node, Step, failure, recursion, size_limit};
-use crate::config::Config;
-use crate::describe::{Name, Shape, ShapeKind, Type};
-use crate::support::maps::TypeIndex;
-use crate::support::{lock, text};
+use super::{Node, failure, recursion, size_limit};
+use crate::describe::{Shape, Type};
+use crate::support::text;
 use crate::values::wide::Wide;
 use crate::{Error, ErrorKind};
 
@@ -99,14 +96,6 @@ fn try_routes(node: &Node<'_>, shape: &'static Shape, attempt: &mut Attempt<'_>)
                 break;
             }
             for draw in draws.clone() {
-                if draw == 1
-                    && configured.get() == configured_before
-                    && refusal.as_ref().is_some_and(|refusal| !refusal.is_final)
-                    && let Some(likely) = likely_draw(node, shape, route, attempt)
-                    && run_draw(node, route, likely, attempt).is_ok()
-                {
-                    return;
-                }
                 if refusal.as_ref().is_some_and(|refusal| refusal.is_final || !takes_arguments(route)) {
                     break;
                 }
@@ -120,32 +109,6 @@ fn try_routes(node: &Node<'_>, shape: &'static Shape, attempt: &mut Attempt<'_>)
     let mut error = error(node, shape, &routes, &refusals);
     error.0.is_refusal = !routes.is_empty() && configured.get() == configured_before;
     failure::raise(node, error)
-}
-
-/// The wide draw that a route of plain arguments accepts, if it refuses the harmless ones. Refusals can be slow, as when
-/// each captures a backtrace, so this is found once. It sees no seed or configuration, so it is the same whichever test
-/// comes first.
-fn likely_draw(node: &Node<'_>, shape: &'static Shape, route: usize, attempt: &mut Attempt<'_>) -> Option<u64> {
-    fn is_plain(ty: &Type) -> bool {
-        !ty.holds_trait_object()
-            && (ty.kind() == ShapeKind::Leaf || !ty.parts.is_empty() && ty.parts.iter().all(|part| is_plain(part)))
-    }
-    static FIRST_ACCEPTED: LazyLock<Mutex<TypeIndex>> = LazyLock::new(Mutex::default);
-    let (key, variant) = ((node.ty.id, route as u64), &shape.variants[route]);
-    let known = lock(&FIRST_ACCEPTED).get(&key).copied();
-    let draw = known.unwrap_or_else(|| {
-        let (arguments, mut accepted) = (&shape.fields[variant.start as usize..variant.end as usize], None);
-        if !arguments.is_empty() && arguments.iter().all(|argument| is_plain(argument.ty)) {
-            let c = Composer::root(CrossThreadState::new(0, Config::default(), node.cross_thread_state().test.clone()));
-            let (root, name) = (c.node(), Name::new("value"));
-            let trial = root.parameter(node.ty, &name, Step::Parameter, None);
-            let mut search =
-                || accepted = (0..FIRST_DRAWS).find(|draw| run_draw(&trial, route, *draw, attempt).is_ok());
-            drop(failure::attempt(&trial, &mut search));
-        }
-        *lock(&FIRST_ACCEPTED).entry(key).or_insert(accepted.unwrap_or(0) as usize)
-    });
-    Some(draw as u64).filter(|draw| *draw >= HARMLESS_DRAWS)
 }
 
 /// A variant whose fields refuse every value is passed over, or the enum would compose on some seeds only.

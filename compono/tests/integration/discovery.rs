@@ -225,32 +225,3 @@ fn pinned_values() {
         r#"Guest { name: "name_xw5moezipjpg", age: 14 } 1279 9085 KY"#
     );
 }
-
-mod slow_refusals {
-    use std::cell::Cell;
-
-    use compono::create;
-
-    use crate::support::seeded;
-
-    compono::discover!(self::Link);
-
-    thread_local!(static REFUSALS: Cell<u32> = const { Cell::new(0) });
-
-    struct Link(String);
-
-    impl Link {
-        fn parse(text: String) -> Option<Link> {
-            REFUSALS.set(REFUSALS.get() + u32::from(!text.starts_with("https://")));
-            text.starts_with("https://").then_some(Link(text))
-        }
-    }
-
-    #[test]
-    fn only_the_first_value_is_searched_for_and_that_changes_no_value() {
-        let links = || Vec::from_iter((0..10).map(|seed| create!(seeded(seed), Link).0));
-        let first = links();
-        assert!(REFUSALS.replace(0) > 32 && first[0] != first[1]);
-        assert_eq!((links(), REFUSALS.get()), (first, 10));
-    }
-}
