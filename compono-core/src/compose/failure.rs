@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Node, Step, crate_features, hints};
-use crate::context::IS_IN_FACTORY;
+use crate::context::FACTORY_DEPTH;
 use crate::context::panics::{self, EarlyExit};
 use crate::support::text;
 use crate::{BoxError, Error, ErrorKind};
@@ -144,9 +144,9 @@ pub(super) fn catch_refusal(node: &Node<'_>, work: &mut dyn FnMut()) -> Result<(
 
 /// Runs the user's code, and turns its panic into a failure with a path. `describe` names that code.
 pub(super) fn guard(node: &Node<'_>, describe: &dyn Fn() -> String, work: &mut dyn FnMut()) {
-    let was_in_factory = IS_IN_FACTORY.replace(true);
+    let depth = FACTORY_DEPTH.replace(FACTORY_DEPTH.get() + 1);
     let result = catch(node, describe, work);
-    IS_IN_FACTORY.set(was_in_factory);
+    FACTORY_DEPTH.set(depth);
     if let Err(error) = result {
         raise(node, error);
     }

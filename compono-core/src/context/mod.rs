@@ -21,8 +21,8 @@ use crate::support::maps::NumberIndex;
 
 thread_local! {
     static CURRENT: RefCell<Option<Arc<TestContext>>> = const { RefCell::new(None) };
-    /// Whether a factory, hook or provider is running. The rules that those set are not the test's own.
-    pub(crate) static IS_IN_FACTORY: Cell<bool> = const { Cell::new(false) };
+    /// How many factories, hooks and providers are running. The rules that those set are not their caller's own.
+    pub(crate) static FACTORY_DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
 pub(crate) struct TestContext {

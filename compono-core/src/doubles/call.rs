@@ -12,7 +12,6 @@ use super::futures::AwaitedAnswer;
 use super::handle::{self, DoubleCore, Handle};
 use super::history::{CallRecord, HistoryBudget, KeptArgument, LISTED_CALLS, describe_call};
 use super::methods::MethodId;
-use super::sequence::SequenceStep;
 use super::state::{Answer, CallRule};
 use crate::context::{TestContext, panics};
 use crate::support::{exit, text};
@@ -232,7 +231,7 @@ impl CallState {
             && before >= count.max
         {
             self.fail(&format!("the rule {rule} expected {count}, but got {}.", before + 1));
-        } else if let Some(due) = rule.step.as_ref().and_then(SequenceStep::count_call) {
+        } else if let Some(due) = rule.step.as_ref().and_then(|step| step.count_call(&self.rules)) {
             self.fail(&format!("it came too early for the rule {rule}. Next in the sequence is {due}."));
         }
         before

@@ -75,7 +75,8 @@ impl DoubleCore {
                         .to_owned(),
                     _ => continue,
                 };
-                let is_hidden = rules.last().is_some_and(|last| last.condition.is_none() && !Arc::ptr_eq(last, rule));
+                let takes_all = |last: &Arc<CallRule>| last.condition.is_none() && last.step.is_none();
+                let is_hidden = rules.last().is_some_and(|last| takes_all(last) && !Arc::ptr_eq(last, rule));
                 let hint = if is_hidden { " A later rule takes all calls of this method." } else { "" };
                 let (problem, calls) = (format!("The rule {rule} {problem}{hint}"), self.describe_calls(rule.method));
                 reports.push(UnmetRule { problem, calls });

@@ -14,7 +14,7 @@ use super::methods::MethodId;
 use super::return_value::ReturnValue;
 use super::sequence::SequenceStep;
 use super::state::{Answer, CallRule};
-use crate::context::IS_IN_FACTORY;
+use crate::context::FACTORY_DEPTH;
 
 /// A `Draft`, erased to keep its debug information out of users' modules.
 pub struct RuleDraft(Box<dyn Any>);
@@ -40,8 +40,8 @@ impl RuleDraft {
             expected: None,
             count: None,
             answer: Answer::Default,
-            step: if IS_IN_FACTORY.get() { None } else { SequenceStep::next() },
-            is_set_by_test: (test.runner.is_none() || test.is_ready.load(Relaxed)) && !IS_IN_FACTORY.get(),
+            step: SequenceStep::next(),
+            is_set_by_test: (test.runner.is_none() || test.is_ready.load(Relaxed)) && FACTORY_DEPTH.get() == 0,
             default_calls_before: own.default_calls,
             calls_matched: AtomicUsize::new(0),
             calls_made: AtomicUsize::new(0),
@@ -86,8 +86,6 @@ impl RuleDraft {
         let advice = "takes one count. For a range, write `at_most(n)` here and `at_least(m)` after `verify()`.";
         if let Some(mut rule) = self.without(|rule| rule.count.is_some(), advice) {
             rule.count = Some(count);
-            // A rule that forbids calls has no turn.
-            rule.step.take_if(|_| count.max == 0);
         }
         if count.min != count.max {
             self.without(
@@ -135,6 +133,8 @@ impl Draft {
         let follows =
             |step| method.rules.iter().position(|other| other.step.as_ref().is_some_and(|it| it.precedes(step)));
         let position = rule.step.as_ref().and_then(follows).unwrap_or(method.rules.len());
+        // A rule that forbids calls has no turn, and must not hide the later steps.
+        rule.step.take_if(|_| rule.count.is_some_and(|count| count.max == 0));
         Arc::make_mut(&mut method.rules).insert(position, Arc::new(rule));
         drop(state);
         if must_be_checked {

@@ -1,12 +1,24 @@
 //! `in_sequence`: rules whose calls must come in the order of the rules.
 
 use std::cell::RefCell;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
+use super::state::CallRule;
+use crate::context::FACTORY_DEPTH;
 use crate::support::lock;
 
 thread_local! {
-    static CURRENT: RefCell<Option<Arc<Mutex<Sequence>>>> = const { RefCell::new(None) };
+    static CURRENT: RefCell<Option<OpenSequence>> = const { RefCell::new(None) };
+}
+
+/// A sequence that is being written, and the `FACTORY_DEPTH` of the code that writes it.
+type OpenSequence = (Arc<Mutex<Sequence>>, u32);
+
+/// The sequence that the running code is writing. A factory that it sets off has no part in that.
+fn current() -> Option<Arc<Mutex<Sequence>>> {
+    let (sequence, depth) = CURRENT.try_with(|current| current.borrow().clone()).ok()??;
+    (depth == FACTORY_DEPTH.get()).then_some(sequence)
 }
 
 #[derive(Default)]
@@ -48,14 +60,12 @@ pub fn in_sequence(set_rules: impl FnOnce()) {
 }
 
 /// Restores the sequence that was current. One inside another continues it.
-struct SequenceScope(Option<Arc<Mutex<Sequence>>>);
+struct SequenceScope(Option<OpenSequence>);
 
 impl SequenceScope {
     #[inline]
     fn enter() -> SequenceScope {
-        let outer = CURRENT.take();
-        CURRENT.set(Some(outer.clone().unwrap_or_default()));
-        SequenceScope(outer)
+        SequenceScope(CURRENT.replace(Some((current().unwrap_or_default(), FACTORY_DEPTH.get()))))
     }
 }
 
@@ -67,9 +77,9 @@ impl Drop for SequenceScope {
 }
 
 impl SequenceStep {
-    /// The next step of the sequence that this thread is writing, if it is writing one.
+    /// The next step of the current sequence, if there is one.
     pub(super) fn next() -> Option<SequenceStep> {
-        let sequence = CURRENT.try_with(|current| current.borrow().clone()).ok()??;
+        let sequence = current()?;
         let mut locked = lock(&sequence);
         let position = locked.steps.len();
         locked.steps.push((0, String::new()));
@@ -85,13 +95,21 @@ impl SequenceStep {
         Arc::ptr_eq(&self.sequence, &other.sequence) && self.position < other.position
     }
 
-    /// Counts a call. If it is too early, returns the name of the rule whose turn it is.
-    pub(super) fn count_call(&self) -> Option<String> {
+    /// Counts a call of the method that has these rules. If it is too early, returns the name of the rule whose turn it is.
+    pub(super) fn count_call(&self, rules: &[Arc<CallRule>]) -> Option<String> {
         let Sequence { steps, next } = &mut *lock(&self.sequence);
         steps[self.position].0 = steps[self.position].0.saturating_sub(1);
         while *next < self.position && steps[*next].0 == 0 {
             *next += 1;
         }
-        (*next < self.position).then(|| steps[*next].1.clone())
+        // Concurrent calls of one method may be counted in another order than they were given their rules.
+        let is_under_way = |position| {
+            rules.iter().any(|rule| {
+                rule.step.as_ref().is_some_and(|step| step.precedes(self) && step.position == position)
+                    && rule.calls_matched.load(Relaxed) >= rule.max_calls()
+            })
+        };
+        let due = (*next..self.position).find(|position| steps[*position].0 > 0 && !is_under_way(*position))?;
+        Some(steps[due].1.clone())
     }
 }

@@ -11,6 +11,7 @@ struct Context<'a>(&'a str);
 trait Hook {
     fn before(&self, context: &Context<'_>);
     async fn after(&self);
+    fn flush(&self) -> impl Future<Output = u32>;
 }
 
 #[compose(strict)]
@@ -84,4 +85,50 @@ fn rules_from_before_after_or_a_profile_are_not_in_it() {
     orders.on().latest().returns(Ok(Order { id: 1 }));
     assert_eq!([orders.latest().unwrap().id, orders.latest().unwrap().id], [1, 1]);
     assert_eq!(orders.find(1), None);
+}
+
+#[test]
+fn a_profile_may_have_a_sequence_of_its_own() {
+    fn profile(b: &mut Builder) {
+        b.adjust(|orders: &mut OrdersDouble, _| in_sequence(|| _ = (orders.on().find(), orders.on().latest())));
+    }
+    fn with_orders(calls: fn(OrdersDouble)) {
+        let (c, other) = (Composer::builder().profile(profile).build(), OrdersDouble::new());
+        let mut made = None;
+        in_sequence(|| {
+            other.on().find();
+            made = Some(c.create());
+        });
+        calls(made.unwrap());
+        other.find(0);
+    }
+    with_orders(|orders| _ = (orders.find(0), orders.latest()));
+    assert_says(failure_of(|| with_orders(|orders| _ = (orders.latest(), orders.find(0)))), &["too early"]);
+    assert_says(failure_of(|| with_orders(drop)), &["exactly 1 call, but got 0"]);
+}
+
+#[compose]
+fn concurrent_calls_of_one_method_may_overtake_each_other(hook: HookDouble) {
+    in_sequence(|| (1..=2).for_each(|number| hook.on().flush().returns(number)));
+    let (first, second) = (hook.flush(), hook.flush());
+    assert_eq!([poll_once(second), poll_once(first)], [2.into(), 1.into()]);
+}
+
+#[compose]
+fn a_never_at_the_end_leaves_the_steps_their_calls(orders: OrdersDouble) {
+    in_sequence(|| {
+        orders.on().find().returns(Some(Order { id: 1 }));
+        orders.on().find().never();
+    });
+    assert_eq!(orders.find(0), Some(Order { id: 1 }));
+}
+
+#[test]
+fn a_step_that_is_not_met_is_not_said_to_be_hidden() {
+    let report = failure_of(|| {
+        let orders = OrdersDouble::new();
+        in_sequence(|| (0..2).for_each(|_| _ = orders.on().find()));
+        orders.find(0);
+    });
+    assert!(report.contains("but got 0") && !report.contains("later rule"), "{report}");
 }
