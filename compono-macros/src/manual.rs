@@ -10,7 +10,9 @@ use crate::errors::error;
 pub(crate) fn expand(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
     let file: syn::LitStr = stream.parse()?;
     let folder = std::env::var("CARGO_MANIFEST_DIR").unwrap_or_default();
-    let page = match std::fs::read_to_string(format!("{folder}/{}", file.value())) {
+    // `docs` is a link to `../docs`, which a package holds as a copy, and a checkout on Windows may lack.
+    let read = |from| std::fs::read_to_string(format!("{folder}/{from}/{}", file.value()));
+    let page = match read(".").or_else(|_| read("..")) {
         Ok(page) => page,
         Err(cause) => return error(&file, format!("cannot read this page of the manual: {cause}")),
     };

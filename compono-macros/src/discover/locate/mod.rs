@@ -5,7 +5,7 @@ mod command_line;
 mod metadata;
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use build_files::BuiltCrate;
@@ -68,18 +68,16 @@ const RE_EXPORTED: [&str; 12] = [
 ];
 
 pub(super) fn missing_dependency(name: &str, package: Option<&Package>) -> Reason {
-    // A registry's crates are in folders such as `name-1.2.3`.
-    let version = |folder: &std::path::Path| {
-        let folder = folder.file_name()?.to_str()?;
-        let version =
-            folder.get(name.len() + 1..).filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))?;
-        (folder.get(..name.len())?.replace('-', "_") == name)
-            .then(|| (folder[..name.len()].to_owned(), version.to_owned()))
+    // A registry's crates are in folders such as `md-5-0.10.6`. That has the package's name, which may not be the crate's.
+    let name_and_version = |folder: &Path| {
+        let text = folder.file_name()?.to_str()?;
+        let (name, _) = text.split_once('.')?.0.rsplit_once('-')?;
+        let version = text[name.len() + 1..].split('+').next()?;
+        version.starts_with(|first: char| first.is_ascii_digit()).then(|| (name.to_owned(), Some(version.to_owned())))
     };
-    let (name, version) = match package.and_then(|package| package.root_file().ancestors().find_map(version)) {
-        Some((name, version)) => (name, version.split('+').next().map(str::to_owned)),
-        None => (name.to_owned(), None),
-    };
+    let found =
+        package.and_then(|package| package.root_file().ancestors().find(|folder| folder.join("Cargo.toml").exists()));
+    let (name, version) = found.and_then(name_and_version).unwrap_or((name.to_owned(), None));
     Reason::missing(MissingCrate { name, version })
 }
 

@@ -111,3 +111,6 @@ impl Branch {
 pub struct Mixed {
     pub old: old::Old,
 }
+
+/// The package of that crate has another name.
+pub struct Decoder(pub utf8::Incomplete);

@@ -31,3 +31,7 @@ mod syntax {
 fn in_a_function() {
     compono::discover!(super::Own); //~ `super` start the path with `crate::`
 }
+
+mod package_of_another_name {
+    compono::discover!(domain::awkward::Decoder); //~ `Decoder` add `utf-8 = "0.7.
+}
