@@ -50,7 +50,7 @@ pub(crate) struct TestContext {
     pub(crate) logs: OnceLock<Arc<crate::logs::Capture>>,
     doubles: Mutex<Vec<Weak<dyn OwnedDouble>>>,
     log: Mutex<FailureLog>,
-    has_failures: AtomicBool,
+    pub(crate) has_failures: AtomicBool,
     default_call_count: AtomicUsize,
     is_checked_at_exit: AtomicBool,
 }

@@ -132,3 +132,16 @@ fn a_step_that_is_not_met_is_not_said_to_be_hidden() {
     });
     assert!(report.contains("but got 0") && !report.contains("later rule"), "{report}");
 }
+
+#[test]
+fn the_rules_that_a_failure_cut_off_are_not_listed() {
+    let result = compono::runner::Test::new(module_path!(), "cut_off").strict().run(|run| {
+        let orders: OrdersDouble = run.parameter("orders");
+        run.ready();
+        orders.on().save();
+        in_sequence(|| (0..3).for_each(|id| _ = orders.on().find().with(id)));
+        orders.find(1);
+    });
+    let report = result.unwrap_err().to_string();
+    assert!(report.contains("too early") && !report.contains("with(2)") && !report.contains("optional()"), "{report}");
+}
