@@ -185,7 +185,6 @@ impl Call {
     }
 
     /// The [`Keep`] whose own type is `keep`, if the test has chosen one or it is for a common primitive.
-    #[inline]
     fn known_keeper(&mut self, keep: TypeId) -> Option<Arc<dyn Any + Send + Sync>> {
         macro_rules! primitives {
             ($($ty:ty),*) => {$(

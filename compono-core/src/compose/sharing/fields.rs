@@ -40,7 +40,6 @@ pub(super) fn replace_scopes(state: &LocalState, scopes: Vec<ActiveScope>) -> Ou
 }
 
 impl Drop for OuterScopes<'_> {
-    #[inline]
     fn drop(&mut self) {
         self.0.scopes.replace(std::mem::take(&mut self.1));
     }
@@ -162,7 +161,6 @@ impl FieldScope<'_> {
 }
 
 impl Drop for FieldScope<'_> {
-    #[inline]
     fn drop(&mut self) {
         let state = self.node.state();
         let count = state.shares.entries.borrow().len();
