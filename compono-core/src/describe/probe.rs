@@ -94,6 +94,7 @@ fn nothing() {}
     note = "add `#[derive(Compose)]` to the type, or `#[double]` to the trait",
     note = "one behind `cfg(test)` is invisible from `tests/` and from other crates",
     note = "with no annotation, name it in `compono::discover!(..)`, which needs feature `discover`",
+    note = "name a generic type there with its arguments, as in `discover!(Page<Order>)`",
     note = "for another crate's type, turn on compono's feature of that crate's name, or that crate's feature `serde`",
     note = "such a feature serves one version of its crate: see whether `cargo tree --duplicates` lists another",
     note = "or register it in a profile, and use `#[compose(profile = ..)]`"

@@ -225,3 +225,71 @@ fn pinned_values() {
         r#"Guest { name: "name_xw5moezipjpg", age: 14 } 1279 9085 KY"#
     );
 }
+
+mod generic_services {
+    use compono::compose;
+
+    use self::model::{Customer, Envelope, Framework};
+
+    compono::discover!(Envelope<Customer>, Framework<Customer, StoreDouble<Customer>>);
+
+    mod model {
+        pub trait Aggregate {
+            type Event;
+            type Services;
+        }
+
+        pub trait Store<A> {
+            fn load(&self) -> Option<A>;
+        }
+
+        /// Its `Event` must not be taken for the other trait's.
+        #[allow(dead_code)]
+        pub trait Other {
+            type Event;
+        }
+
+        pub struct Customer;
+        pub struct Renamed(pub String);
+
+        impl Other for Customer {
+            type Event = u8;
+        }
+
+        impl Aggregate for Customer {
+            #[cfg(not(test))]
+            type Event = u16;
+            #[cfg(test)]
+            type Event = Renamed;
+            type Services = u32;
+        }
+
+        pub struct Envelope<A: Aggregate> {
+            pub payload: A::Event,
+        }
+
+        pub struct Framework<A: Aggregate, S>(pub S, pub A::Services);
+
+        impl<A, S> Framework<A, S>
+        where
+            A: Aggregate,
+            S: Store<A>,
+        {
+            pub fn new(store: S, services: A::Services) -> Self {
+                store.load();
+                Framework(store, services)
+            }
+        }
+    }
+
+    #[compose]
+    fn associated_types_and_a_doubles_arguments_are_resolved(
+        envelope: Envelope<Customer>,
+        store: StoreDouble<Customer>,
+        framework: Framework<Customer, StoreDouble<Customer>>,
+    ) {
+        assert!(envelope.payload.0.starts_with("payload_") && framework.1 > 0);
+        store.verify().load().once();
+        framework.0.verify().load().once();
+    }
+}

@@ -19,6 +19,7 @@ const MAX_EXPANSION_DEPTH: usize = 32;
 const MAX_EXPANSIONS: usize = 2000;
 
 /// What the generic parameters in scope stand for. `None` leaves one as it is. Lifetimes have their `'`.
+/// A name may also be a parameter's associated type, such as `A::Event`.
 pub(crate) type Bindings = Vec<(String, Option<GenericArgument>)>;
 
 pub(crate) struct Qualifier<'a> {
@@ -221,9 +222,12 @@ impl<'a> Qualifier<'a> {
                     path.segments[0].ident = other.path.segments[0].ident.clone();
                     Ok(parse_quote!(#path))
                 }
-                Some(_) => {
-                    Err(format!("it uses `{}`, which discovery does not work out", segments(&path).join("::")).into())
-                }
+                Some(_) => match self.binding(&segments(&path).join("::")) {
+                    Some(Some(GenericArgument::Type(ty))) => Ok(ty),
+                    _ => {
+                        Err(format!("it uses `{}`, which discovery cannot work out", segments(&path).join("::")).into())
+                    }
+                },
                 None => {
                     path.segments.iter_mut().for_each(|segment| self.visit_path_arguments_mut(&mut segment.arguments));
                     Ok(parse_quote!(#path))
@@ -360,7 +364,11 @@ impl VisitMut for Qualifier<'_> {
         };
         match result {
             Ok(qualified) => *ty = qualified,
-            Err(_) if self.is_lenient => {}
+            Err(_) if self.is_lenient => {
+                if let Type::Path(syn::TypePath { qself: None, path, .. }) = ty {
+                    path.segments.iter_mut().for_each(|segment| self.visit_path_arguments_mut(&mut segment.arguments));
+                }
+            }
             Err(reason) => self.fail(reason),
         }
     }

@@ -172,8 +172,7 @@ impl Discovery {
             .resolve(module, &segments(&written.path), Namespace::Types)
             .ok()?
             .filter(|found| *found == subject.target.definition)?;
-        let attributes = self.resolver.sources.attributes(module, &item.attributes).ok()??;
-        self.resolver.check_unchanged(module, &attributes).ok()?;
+        self.is_as_written(module, item).then_some(())?;
         let mut bindings = kept(&head.generics);
         let Type::Path(pattern) =
             Qualifier::new(&mut self.resolver, module, bindings.clone()).ty(&head.self_ty).ok()?
@@ -203,6 +202,7 @@ impl Discovery {
         for (name, value) in &mut bindings {
             *value = if name.starts_with('\'') { Some(parse_quote!('static)) } else { Some(value.take()?) };
         }
+        self.bind_associated_types(module, &head.generics, &mut bindings);
         bindings.push(("Self".to_owned(), Some(GenericArgument::Type(subject.target.ty.clone()))));
         Some(ImplBlock { module, item: item.clone(), head, bindings })
     }
@@ -218,8 +218,7 @@ impl Discovery {
             for member in block.item.members() {
                 if is_wanted(&member)
                     && self.resolver.sources.is_visible(&member.visibility, block.module, self.resolver.caller)
-                    && let Ok(Some(attributes)) = self.resolver.sources.attributes(block.module, &member.attributes)
-                    && self.resolver.check_unchanged(block.module, &attributes).is_ok()
+                    && self.is_as_written(block.module, &member)
                 {
                     found.push((block, member));
                 }
@@ -305,7 +304,7 @@ impl Discovery {
         if let Some((_, arguments)) =
             name_and_arguments(&ty).filter(|(name, arguments)| name == "Result" && arguments.len() == 1)
         {
-            let (value, is_io) = (qualifier.ty(arguments[0])?, mentions(quote!(#ty), "io"));
+            let (value, is_io) = (arguments[0], mentions(quote!(#ty), "io"));
             ty = if is_io { parse_quote!(Result<#value, io::Error>) } else { parse_quote!(Result<#value, ()>) };
         }
         let Type::Path(syn::TypePath { path, .. }) = &ty else { return Err("it returns another type".into()) };

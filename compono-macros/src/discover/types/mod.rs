@@ -1,6 +1,7 @@
 //! Decides how each struct and enum is made.
 
 mod arguments;
+mod associated;
 mod constructors;
 mod emit;
 mod fields;
@@ -22,7 +23,7 @@ use fields::Literal;
 
 const NO_OTHER_ROUTE: &str = match cfg!(feature = "serde") {
     true => "it has no `Deserialize`, conversion or `Default`",
-    false => "it has no conversion or `Default` (for its `Deserialize`, turn on compono's feature `serde`)",
+    false => "it has no conversion or `Default` (if it has `Deserialize`, turn on compono's feature `serde`)",
 };
 
 /// A type that is being served.
@@ -155,6 +156,7 @@ impl Discovery {
         let attributes = self.resolver.sources.attributes(item.module, &item.item.attributes)?.unwrap_or_default();
         let Type::Path(path) = &target.ty else { return Ok(None) };
         let mut bindings = given(&input.generics, &path.path);
+        self.bind_associated_types(item.module, &input.generics, &mut bindings);
         bindings.push(("Self".to_owned(), Some(syn::GenericArgument::Type(target.ty.clone()))));
         let subject = Subject { item, target, input, attributes, bindings, parameters };
         if !self.is_sized(&target.ty, 0) {
