@@ -92,8 +92,8 @@ pub mod __plain_tests {
     pub use std::boxed::Box as __Box;
 
     pub use super::__types::*;
-    pub use crate::runner::Run as __Run;
-    pub use crate::runner::entry::run_plain as __run_plain;
+    pub use crate::runner::entry::{run_nested as __run_nested, run_plain as __run_plain};
+    pub use crate::runner::{Run as __Run, Test as __Test};
 }
 
 /// For any other `#[compose]`.
@@ -101,6 +101,7 @@ pub mod __tests {
     pub use super::__plain_tests::*;
     pub use crate::compose::construct::factory as __factory;
     pub use crate::config::profile::profile as __profile;
+    pub use crate::runner::Table as __Table;
     pub use crate::runner::doubles::NotADouble as _;
     pub use crate::runner::entry::{
         run_async_in_place as __run_async_in_place, run_in_place as __run_in_place, run_test as __run_test,
@@ -111,7 +112,6 @@ pub mod __tests {
         Literal as __Literal, NotParsed as _, NotShown as _, Shown as __Shown, own_frame as __own_frame,
     };
     pub use crate::runner::rows::source::{PassThrough as _, SourceAdapter as __Stage};
-    pub use crate::runner::{Table as __Table, Test as __Test};
     pub use crate::values::constraints::FromLiteral as __FromLiteral;
     pub use crate::{BoxError as __BoxError, Case as __Case};
 }

@@ -11,7 +11,7 @@ use super::outcome::Outcome;
 use super::report::Failure;
 use super::rows::table::Table;
 use super::run::Run;
-use super::session::Session;
+use super::session::{Session, TestBody};
 use super::test::{RowSource, Test};
 use crate::context::panics;
 
@@ -22,8 +22,16 @@ pub fn run_plain<R: Outcome + 'static>(module: &'static str, name: &'static str,
 
 /// Runs a test, and fails the calling thread if it failed.
 pub fn run_test<R: Outcome + 'static>(test: Test, source: Option<fn(&Table<'_>)>, body: fn(&Run) -> R) {
-    let source = source.map(|source| Box::new(source) as RowSource);
-    fail_on_error(test.execute(source, Box::new(move |run| body(run).failure())));
+    execute(test, source, Box::new(move |run| body(run).failure()));
+}
+
+/// As [`run_test`], for a body under another macro, which finds its run itself. A closure would cost each test more to build.
+pub fn run_nested<R: Outcome + 'static>(test: Test, source: Option<fn(&Table<'_>)>, body: fn() -> R) {
+    execute(test, source, Box::new(move |_| body().failure()));
+}
+
+fn execute(test: Test, source: Option<fn(&Table<'_>)>, body: Box<TestBody<'static>>) {
+    fail_on_error(test.execute(source.map(|source| Box::new(source) as RowSource), body));
 }
 
 /// Runs a body that rstest calls, which can be neither repeated nor moved to another thread.

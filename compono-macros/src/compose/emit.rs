@@ -30,14 +30,15 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
         !attributes.of_all.other_macros.is_empty() || cases.iter().any(|case| !case.own.other_macros.is_empty());
     let nesting = has_macros.then(|| quote!(#[allow(unnameable_test_items)]));
     let instances = instances::all(test);
-    let ((functions, body), none) = (body_functions(test, &instances), quote!(::core::option::Option::None));
+    let ((functions, entry, body), none) = (body_functions(test, &instances), quote!(::core::option::Option::None));
     let source = test.options.rows.as_ref().map(|rows| row_feeder(test, rows));
     let source = source.map(|feeder| quote!(::core::option::Option::Some(#feeder)));
     if instances.is_empty() {
         let (label, source) = (unraw(name), source.unwrap_or(none));
         let call = match description {
-            None => quote!(__run_plain(::core::module_path!(), #label, #body)),
-            Some(description) => quote!(__run_test(#description, #source, #body)),
+            None if !has_macros => quote!(__run_plain(::core::module_path!(), #label, #body)),
+            None => quote!(#entry(__Test::new(::core::module_path!(), #label), #source, #body)),
+            Some(description) => quote!(#entry(#description, #source, #body)),
         };
         let (ignore, call) = (ignore(test, None), in_turn(test, None, call));
         return quote!(#(#docs_and_lints)* #nesting #[::core::prelude::v1::test] #ignore #visibility fn #name() { #prelude #functions #call });
@@ -59,7 +60,7 @@ pub(super) fn test(test: &TestFn) -> TokenStream {
         #[cfg(test)]
         #(#docs_and_lints)*
         #nesting
-        fn #name(#index: ::core::primitive::usize) { #prelude #functions __run_test(#description.__select(#index, #combinations), #source, #body) }
+        fn #name(#index: ::core::primitive::usize) { #prelude #functions #entry(#description.__select(#index, #combinations), #source, #body) }
         #[cfg(test)]
         #lints
         mod #name { use ::core::prelude::v1::test as __test; use super::#name as __run; #outer #tests }
@@ -118,15 +119,15 @@ fn output_type(test: &TestFn) -> TokenStream {
     syntax::return_type(&test.signature).map_or_else(|| quote!(()), ToTokens::to_token_stream)
 }
 
-/// The nested functions, and an expression for the `fn(&Run) -> _` that calls them.
-fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenStream) {
+/// The nested functions, the runtime's function that runs them, and the body that it takes.
+fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenStream, TokenStream) {
     let (run, signature, TestAttributes { of_all, cases, .. }) = (local("__run"), &test.signature, &test.attributes);
     // The same name as the test, for tools that name things after the enclosing function.
     let (name, output) = (&signature.ident, &signature.output);
     let has_own_macros = cases.iter().any(|case| !case.own.other_macros.is_empty());
     if of_all.other_macros.is_empty() && !has_own_macros {
         let body = body_with_bindings(test, &run, None);
-        return (quote!(fn #name(#run: &__Run) #output { #body }), name.to_token_stream());
+        return (quote!(fn #name(#run: &__Run) #output { #body }), quote!(__run_test), name.to_token_stream());
     }
     let function = |name: &Ident, only: Option<&Instance>| {
         let (mut body, asyncness, inputs) =
@@ -142,7 +143,8 @@ fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenS
     // A macro may keep something under its function's name, as sqlx does a database, and tracing-test the logs.
     let only_runs_it = signature.inputs.is_empty() && of_all.other_macros.iter().all(is_test_attribute);
     if instances.is_empty() || only_runs_it && !has_own_macros {
-        return (function(name, None), quote!(|_| #name()));
+        let body = if signature.abi.is_some() { quote!(|| #name()) } else { name.to_token_stream() };
+        return (function(name, None), quote!(__run_nested), body);
     }
     let (mut functions, mut names) = (TokenStream::new(), Vec::new());
     for instance in instances {
@@ -151,7 +153,7 @@ fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenS
         names.push(name);
     }
     let output = output_type(test);
-    (functions, quote!(|#run| (&[#(#names),*] as &[fn() -> #output])[#run.__instance()]()))
+    (functions, quote!(__run_test), quote!(|#run| (&[#(#names),*] as &[fn() -> #output])[#run.__instance()]()))
 }
 
 /// An expression for the runtime's description of the test, or `None` if it would hold only the name.
