@@ -37,6 +37,9 @@ pub(super) struct CallState {
     has_limits: bool,
     pub(super) rule: Option<Arc<CallRule>>,
     is_within_count: bool,
+    /// Whether it got its step of a sequence after the method's earlier steps were taken. Such calls may be concurrent,
+    /// and begin in any order.
+    was_next: bool,
     /// Older rules that count this call too.
     limits: Vec<Arc<CallRule>>,
     /// How many calls of the method, and of its rule, came before. `None` until the call begins.
@@ -67,6 +70,7 @@ impl Handle {
             has_limits,
             rule: None,
             is_within_count: false,
+            was_next: false,
             limits: Vec::new(),
             ordinals: None,
             awaited: Mutex::new(AwaitedAnswer::None),
@@ -188,6 +192,7 @@ impl CallState {
             return self.limits.push(rule);
         }
         self.is_within_count = rule.calls_matched.fetch_add(1, Relaxed) < rule.max_calls();
+        self.was_next = self.is_within_count && rule.step.as_ref().is_some_and(|step| step.is_next_of(&self.rules));
         if let Some(used_up) = self.rule.replace(rule) {
             used_up.calls_matched.fetch_sub(1, Relaxed);
         }
@@ -227,11 +232,12 @@ impl CallState {
     #[track_caller]
     fn count_in(&self, rule: &CallRule) -> usize {
         let before = rule.calls_made.fetch_add(1, Relaxed);
+        let under_way = if self.was_next { &self.rules[..] } else { &[] };
         if let Some(count) = &rule.count
             && before >= count.max
         {
             self.fail(&format!("the rule {rule} expected {count}, but got {}.", before + 1));
-        } else if let Some(due) = rule.step.as_ref().and_then(|step| step.count_call(&self.rules)) {
+        } else if let Some(due) = rule.step.as_ref().and_then(|step| step.count_call(under_way)) {
             self.fail(&format!("it came too early for the rule {rule}. Next in the sequence is {due}."));
         }
         before

@@ -53,7 +53,8 @@ impl DoubleCore {
     fn unmet_rules(&self, test: &TestContext, is_due: fn(&CallRule) -> bool) -> Vec<UnmetRule> {
         let (state, mut methods, mut reports) = (self.state(), Vec::new(), Vec::new());
         let must_use_rules = state.must_use_rules || test.strict_at.get().is_some();
-        let has_failed = test.has_failures.load(Relaxed);
+        // A plain test may have caught its failure, and then only an unmet rule would show it.
+        let has_failed = test.has_failures.load(Relaxed) && test.is_composed();
         for method in &state.methods {
             methods.push((method.rules.clone(), method.default_calls));
         }
@@ -65,9 +66,10 @@ impl DoubleCore {
                 }
                 let calls = rule.calls_made.load(Relaxed);
                 let missed_calls = rule.condition.is_some() && default_calls > rule.default_calls_before;
+                let is_unreached = calls == 0 && (rule.step.is_some() || rule.count.is_none() && !missed_calls);
                 let problem = match rule.count {
                     // A failure explains why the calls after it did not come.
-                    _ if has_failed && calls == 0 && (rule.step.is_some() || rule.count.is_none()) => continue,
+                    _ if has_failed && is_unreached => continue,
                     Some(count) if calls < count.min => format!("expected {count}, but got {calls}."),
                     None if calls > 0 || !rule.is_set_by_test => continue,
                     None if missed_calls && test.is_composed() => "matched no call, while calls of its method got the \

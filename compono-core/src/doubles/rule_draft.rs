@@ -129,12 +129,14 @@ impl Draft {
         let must_be_checked = state.must_use_rules || rule.count.is_some_and(|count| count.min > 0);
         let (owner, method) = (state.owner.clone(), state.method(self.method));
         method.has_limits |= rule.is_limit();
-        // The last rule is tried first, so those of one sequence are kept in reverse.
+        // The last rule is tried first, so those of one sequence are kept in reverse. A `never()` with a condition goes
+        // above them all, and one with none goes below them all.
+        let (forbids, has_condition) = (rule.max_calls() == 0, rule.condition.is_some());
         let follows =
             |step| method.rules.iter().position(|other| other.step.as_ref().is_some_and(|it| it.precedes(step)));
-        let position = rule.step.as_ref().and_then(follows).unwrap_or(method.rules.len());
-        // A rule that forbids calls has no turn, and must not hide the later steps.
-        rule.step.take_if(|_| rule.count.is_some_and(|count| count.max == 0));
+        let position = rule.step.as_ref().filter(|_| !(forbids && has_condition)).and_then(follows);
+        let position = position.unwrap_or(method.rules.len());
+        rule.step.take_if(|_| forbids && !has_condition);
         Arc::make_mut(&mut method.rules).insert(position, Arc::new(rule));
         drop(state);
         if must_be_checked {

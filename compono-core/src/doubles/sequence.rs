@@ -95,19 +95,23 @@ impl SequenceStep {
         Arc::ptr_eq(&self.sequence, &other.sequence) && self.position < other.position
     }
 
-    /// Counts a call of the method that has these rules. If it is too early, returns the name of the rule whose turn it is.
-    pub(super) fn count_call(&self, rules: &[Arc<CallRule>]) -> Option<String> {
+    /// Whether calls have been given all the earlier steps among these rules.
+    pub(super) fn is_next_of(&self, rules: &[Arc<CallRule>]) -> bool {
+        let is_earlier = |rule: &&Arc<CallRule>| rule.step.as_ref().is_some_and(|step| step.precedes(self));
+        rules.iter().filter(is_earlier).all(|rule| rule.calls_matched.load(Relaxed) >= rule.max_calls())
+    }
+
+    /// Counts a call, which may overtake the calls of `under_way`. If it is too early, returns the name of the rule
+    /// whose turn it is.
+    pub(super) fn count_call(&self, under_way: &[Arc<CallRule>]) -> Option<String> {
         let Sequence { steps, next } = &mut *lock(&self.sequence);
         steps[self.position].0 = steps[self.position].0.saturating_sub(1);
         while *next < self.position && steps[*next].0 == 0 {
             *next += 1;
         }
-        // Concurrent calls of one method may be counted in another order than they were given their rules.
         let is_under_way = |position| {
-            rules.iter().any(|rule| {
-                rule.step.as_ref().is_some_and(|step| step.precedes(self) && step.position == position)
-                    && rule.calls_matched.load(Relaxed) >= rule.max_calls()
-            })
+            let mut steps = under_way.iter().filter_map(|rule| rule.step.as_ref());
+            steps.any(|step| step.precedes(self) && step.position == position)
         };
         let due = (*next..self.position).find(|position| steps[*position].0 > 0 && !is_under_way(*position))?;
         Some(steps[due].1.clone())

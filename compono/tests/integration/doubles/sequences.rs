@@ -3,7 +3,7 @@
 use compono::{Builder, Composer, compose, double, in_sequence};
 
 use super::{Order, Orders, OrdersDouble};
-use crate::support::{assert_says, failure_of, poll_once};
+use crate::support::{assert_says, failure_of, poll_once, report_of};
 
 struct Context<'a>(&'a str);
 
@@ -12,6 +12,7 @@ trait Hook {
     fn before(&self, context: &Context<'_>);
     async fn after(&self);
     fn flush(&self) -> impl Future<Output = u32>;
+    fn write(&self, number: u32) -> impl Future<Output = ()>;
 }
 
 #[compose(strict)]
@@ -144,4 +145,47 @@ fn the_rules_that_a_failure_cut_off_are_not_listed() {
     });
     let report = result.unwrap_err().to_string();
     assert!(report.contains("too early") && !report.contains("with(2)") && !report.contains("optional()"), "{report}");
+}
+
+#[test]
+fn futures_that_are_made_and_polled_out_of_order_fail() {
+    let reversed = || {
+        let hook = HookDouble::new();
+        in_sequence(|| (1..=2).for_each(|number| _ = hook.on().write().with(number)));
+        for future in [hook.write(2), hook.write(1)] {
+            assert!(poll_once(future).is_ready());
+        }
+    };
+    assert_says(failure_of(reversed), &["Hook::write(2)", "too early"]);
+}
+
+#[test]
+fn a_never_with_a_condition_wins_wherever_it_stands() {
+    fn forbidden<const POSITION: usize>() {
+        let orders = OrdersDouble::new();
+        in_sequence(|| {
+            for position in 0..3 {
+                match position == POSITION {
+                    true => _ = orders.on().find().with(5).never(),
+                    false => _ = orders.on().find().when(|id| *id > 0),
+                }
+            }
+        });
+        orders.find(5);
+    }
+    for body in [forbidden::<0>, forbidden::<1>, forbidden::<2>] {
+        assert_says(failure_of(body), &["Orders::find(5)", "the rule Orders::find with(5)"]);
+    }
+}
+
+#[test]
+fn a_rule_that_missed_its_call_is_listed_beside_a_later_failure() {
+    let report = report_of(|run| {
+        let orders: OrdersDouble = run.parameter("orders");
+        run.ready();
+        orders.on().find().with(1).returns(None);
+        orders.find(2);
+        orders.verify().latest().once();
+    });
+    assert_says(report, &["Orders::latest", "with(1)", "matched no call"]);
 }
