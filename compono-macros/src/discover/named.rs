@@ -1,6 +1,7 @@
 //! Resolves the paths that the call names, and explains those that lead nowhere.
 
 use quote::quote;
+use syn::visit_mut::{self, VisitMut};
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::input::WrittenPath;
@@ -11,7 +12,7 @@ use super::source::ModuleId;
 use super::source::items::ItemKind;
 use super::{BY_HAND_FOR_TRAITS, BY_HAND_FOR_TYPES};
 use crate::errors::error;
-use crate::syntax::unraw;
+use crate::syntax::{last_name, unraw};
 
 impl Discovery {
     /// Whether the path starts in the calling crate.
@@ -136,8 +137,11 @@ impl Discovery {
         let mut qualifier = Qualifier::new(&mut self.resolver, caller, Vec::new());
         // An argument may be a double that this very call makes.
         qualifier.is_lenient = true;
-        let qualified = qualifier.apply(written, syn::visit_mut::VisitMut::visit_angle_bracketed_generic_arguments_mut);
-        qualified.map(Some).or_else(|reason| error(written, reason.to_string()))
+        let qualified = qualifier.apply(written, VisitMut::visit_angle_bracketed_generic_arguments_mut);
+        let mut qualified = qualified.or_else(|reason| error(written, reason.to_string()))?;
+        qualifier.is_lenient = false;
+        DoublesArguments { qualifier, is_inside: false }.visit_angle_bracketed_generic_arguments_mut(&mut qualified);
+        Ok(Some(qualified))
     }
 
     /// An item of a glob counts as reached, so it never breaks the build.
@@ -174,6 +178,24 @@ impl Discovery {
         self.named_types.extend(named_at.map(|at| (super::type_key::key(&ty), at.span())));
         self.reach(&ty, &[]);
         Ok(())
+    }
+}
+
+/// A double is not in the source, so it was left as written. This qualifies those of its arguments that can be.
+struct DoublesArguments<'a> {
+    qualifier: Qualifier<'a>,
+    is_inside: bool,
+}
+
+impl VisitMut for DoublesArguments<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        let was_inside = self.is_inside;
+        if was_inside && let Ok(qualified) = self.qualifier.ty(ty) {
+            return *ty = qualified;
+        }
+        self.is_inside |= matches!(ty, Type::Path(it) if last_name(&it.path).ends_with("Double"));
+        visit_mut::visit_type_mut(self, ty);
+        self.is_inside = was_inside;
     }
 }
 

@@ -226,14 +226,19 @@ fn pinned_values() {
     );
 }
 
-mod generic_services {
+pub mod generic_services {
     use compono::compose;
 
     use self::model::{Customer, Envelope, Framework};
 
-    compono::discover!(Envelope<Customer>, Framework<Customer, StoreDouble<Customer>>);
+    compono::discover!(
+        Envelope<Customer>,
+        Framework<Customer, StoreDouble<Customer>>,
+        self::model::{Entry, Index},
+        self::model::Cache<StoreDouble<crate::discovery::generic_services::model::Id>>,
+    );
 
-    mod model {
+    pub mod model {
         pub trait Aggregate {
             type Event;
             type Services;
@@ -263,6 +268,25 @@ mod generic_services {
             type Event = Renamed;
             type Services = u32;
         }
+
+        pub trait Keyed {
+            type Key: ?Sized;
+        }
+
+        impl Keyed for Customer {
+            type Key = str;
+        }
+
+        /// It is not `Sized`, so it must be left out.
+        pub struct Entry<A: Keyed>(#[allow(dead_code)] pub A::Key);
+        pub struct Index(#[allow(dead_code)] pub Box<Entry<Customer>>);
+
+        mod hidden {
+            pub struct Raw;
+        }
+
+        pub type Id = hidden::Raw;
+        pub struct Cache<S>(#[allow(dead_code)] pub S);
 
         pub struct Envelope<A: Aggregate> {
             pub payload: A::Event,

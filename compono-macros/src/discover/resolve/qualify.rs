@@ -364,11 +364,7 @@ impl VisitMut for Qualifier<'_> {
         };
         match result {
             Ok(qualified) => *ty = qualified,
-            Err(_) if self.is_lenient => {
-                if let Type::Path(syn::TypePath { qself: None, path, .. }) = ty {
-                    path.segments.iter_mut().for_each(|segment| self.visit_path_arguments_mut(&mut segment.arguments));
-                }
-            }
+            Err(_) if self.is_lenient => {}
             Err(reason) => self.fail(reason),
         }
     }

@@ -304,7 +304,7 @@ impl Discovery {
         if let Some((_, arguments)) =
             name_and_arguments(&ty).filter(|(name, arguments)| name == "Result" && arguments.len() == 1)
         {
-            let (value, is_io) = (arguments[0], mentions(quote!(#ty), "io"));
+            let (value, is_io) = (qualifier.ty(arguments[0])?, mentions(quote!(#ty), "io"));
             ty = if is_io { parse_quote!(Result<#value, io::Error>) } else { parse_quote!(Result<#value, ()>) };
         }
         let Type::Path(syn::TypePath { path, .. }) = &ty else { return Err("it returns another type".into()) };

@@ -85,7 +85,8 @@ impl Discovery {
 
     /// Serves a generic type for all arguments that are `Compose`, such as doubles.
     pub(super) fn serve_generically(&mut self, item: &ItemRef, is_for_doubles: bool) -> Option<()> {
-        let (definition, mut generics) = (Definition::Item(item.clone()), item.item.parse::<DeriveInput>()?.generics);
+        let input: DeriveInput = item.item.parse()?;
+        let (definition, mut generics) = (Definition::Item(item.clone()), input.generics);
         let path = absolute(&self.resolver.public_path(&definition).ok()?);
         let (mut bindings, mut arguments, mut parameters) = (Bindings::new(), Vec::new(), Vec::new());
         for mut parameter in std::mem::take(&mut generics.params) {
@@ -127,6 +128,15 @@ impl Discovery {
             ),
         );
         generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(__Compose)));
+        // An associated type may be `?Sized`, and with it a struct that ends in one.
+        if let syn::Data::Struct(data) = &input.data
+            && let Some(Type::Path(last)) = data.fields.iter().next_back().map(|field| &field.ty)
+            && last.path.segments.len() == 2
+            && last.path.segments[1].arguments.is_none()
+            && parameters.iter().any(|name| last.path.segments[0].ident == name)
+        {
+            generics.make_where_clause().predicates.push(parse_quote!(#last: Sized));
+        }
         let recipe = self.recipe(item, &target, parameters).ok()??;
         if is_for_doubles {
             let of_constructor = recipe.predicates().to_string();

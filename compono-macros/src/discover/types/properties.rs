@@ -33,7 +33,9 @@ impl Discovery {
             Data::Enum(data) => data.variants.iter().flat_map(|variant| &variant.fields).collect(),
             Data::Union(data) => data.fields.named.iter().collect(),
         };
-        let mut qualifier = Qualifier::new(&mut self.resolver, item.module, given(&input.generics, path));
+        let mut bindings = given(&input.generics, path);
+        self.bind_associated_types(item.module, &input.generics, &mut bindings);
+        let mut qualifier = Qualifier::new(&mut self.resolver, item.module, bindings);
         qualifier.is_lenient = true;
         written.into_iter().map(|field| qualifier.ty(&field.ty).ok()).collect()
     }
