@@ -133,7 +133,7 @@ impl Draft {
         // above them all, and one with none goes below them all.
         let (forbids, has_condition) = (rule.max_calls() == 0, rule.condition.is_some());
         let follows =
-            |step| method.rules.iter().position(|other| other.step.as_ref().is_some_and(|it| it.precedes(step)));
+            |step: &SequenceStep| method.rules.iter().position(|other| step.earlier_position(other).is_some());
         let position = rule.step.as_ref().filter(|_| !(forbids && has_condition)).and_then(follows);
         let position = position.unwrap_or(method.rules.len());
         rule.step.take_if(|_| forbids && !has_condition);

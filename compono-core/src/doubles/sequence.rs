@@ -91,14 +91,16 @@ impl SequenceStep {
         lock(&self.sequence).steps[self.position] = (calls, name);
     }
 
-    pub(super) fn precedes(&self, other: &SequenceStep) -> bool {
-        Arc::ptr_eq(&self.sequence, &other.sequence) && self.position < other.position
+    /// The position of the rule's step, if that comes before this one in the same sequence.
+    pub(super) fn earlier_position(&self, rule: &CallRule) -> Option<usize> {
+        let step = rule.step.as_ref()?;
+        (Arc::ptr_eq(&step.sequence, &self.sequence) && step.position < self.position).then_some(step.position)
     }
 
     /// Whether calls have been given all the earlier steps among these rules.
     pub(super) fn is_next_of(&self, rules: &[Arc<CallRule>]) -> bool {
-        let is_earlier = |rule: &&Arc<CallRule>| rule.step.as_ref().is_some_and(|step| step.precedes(self));
-        rules.iter().filter(is_earlier).all(|rule| rule.calls_matched.load(Relaxed) >= rule.max_calls())
+        let mut earlier = rules.iter().filter(|rule| self.earlier_position(rule).is_some());
+        earlier.all(|rule| rule.calls_matched.load(Relaxed) >= rule.max_calls())
     }
 
     /// Counts a call, which may overtake the calls of `under_way`. If it is too early, returns the name of the rule
@@ -109,10 +111,7 @@ impl SequenceStep {
         while *next < self.position && steps[*next].0 == 0 {
             *next += 1;
         }
-        let is_under_way = |position| {
-            let mut steps = under_way.iter().filter_map(|rule| rule.step.as_ref());
-            steps.any(|step| step.precedes(self) && step.position == position)
-        };
+        let is_under_way = |position| under_way.iter().any(|rule| self.earlier_position(rule) == Some(position));
         let due = (*next..self.position).find(|position| steps[*position].0 > 0 && !is_under_way(*position))?;
         Some(steps[due].1.clone())
     }

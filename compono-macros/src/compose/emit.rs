@@ -143,6 +143,7 @@ fn body_functions(test: &TestFn, instances: &[Instance]) -> (TokenStream, TokenS
     // A macro may keep something under its function's name, as sqlx does a database, and tracing-test the logs.
     let only_runs_it = signature.inputs.is_empty() && of_all.other_macros.iter().all(is_test_attribute);
     if instances.is_empty() || only_runs_it && !has_own_macros {
+        // An `extern` function is no `fn() -> _`.
         let body = if signature.abi.is_some() { quote!(|| #name()) } else { name.to_token_stream() };
         return (function(name, None), quote!(__run_nested), body);
     }

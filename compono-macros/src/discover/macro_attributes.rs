@@ -5,6 +5,7 @@ use super::resolve::Resolver;
 use super::resolve::std_names::lists;
 use super::source::ModuleId;
 use super::source::attributes::Attributes;
+use super::source::items::Item;
 
 /// Attributes that leave the names and types of what they are on as written.
 const HARMLESS: &str = "allow automatically_derived cold default deny deprecated derive expect forbid fundamental inline \
@@ -13,6 +14,12 @@ const HARMLESS: &str = "allow automatically_derived cold default deny deprecated
     serde_inline_default skip_serializing_none unimock wasm_bindgen";
 
 impl Resolver {
+    /// Whether it is compiled, and no macro may change it.
+    pub(super) fn is_as_written(&mut self, module: ModuleId, item: &Item) -> bool {
+        let Ok(Some(attributes)) = self.sources.attributes(module, &item.attributes) else { return false };
+        self.check_unchanged(module, &attributes).is_ok()
+    }
+
     /// Fails if one of the attributes may have changed the item. One that is not imported, and follows a derive, is that
     /// derive's.
     pub(super) fn check_unchanged(&mut self, module: ModuleId, attributes: &Attributes) -> Result<(), Reason> {

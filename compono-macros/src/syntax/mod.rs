@@ -164,6 +164,12 @@ pub(crate) fn where_bounds<'a>(generics: &'a Generics, name: &str) -> Vec<&'a Tr
     traits
 }
 
+/// The traits that a parameter is bound by, beside its name and in the `where` clause.
+#[cfg(feature = "discover")]
+pub(crate) fn parameter_bounds<'a>(generics: &'a Generics, parameter: &'a syn::TypeParam) -> Vec<&'a TraitBound> {
+    [trait_bounds(&parameter.bounds), where_bounds(generics, &parameter.ident.to_string())].concat()
+}
+
 /// The bounds of `predicate`, if it is about the type `name`.
 pub(crate) fn bounds_on<'a>(predicate: &'a syn::WherePredicate, name: &str) -> Option<&'a Bounds> {
     let syn::WherePredicate::Type(predicate) = predicate else { return None };

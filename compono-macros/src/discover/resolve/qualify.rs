@@ -222,12 +222,13 @@ impl<'a> Qualifier<'a> {
                     path.segments[0].ident = other.path.segments[0].ident.clone();
                     Ok(parse_quote!(#path))
                 }
-                Some(_) => match self.binding(&segments(&path).join("::")) {
-                    Some(Some(GenericArgument::Type(ty))) => Ok(ty),
-                    _ => {
-                        Err(format!("it uses `{}`, which discovery cannot work out", segments(&path).join("::")).into())
+                Some(_) => {
+                    let name = segments(&path).join("::");
+                    match self.binding(&name) {
+                        Some(Some(GenericArgument::Type(ty))) => Ok(ty),
+                        _ => Err(format!("it uses `{name}`, which discovery cannot work out").into()),
                     }
-                },
+                }
                 None => {
                     path.segments.iter_mut().for_each(|segment| self.visit_path_arguments_mut(&mut segment.arguments));
                     Ok(parse_quote!(#path))

@@ -12,7 +12,7 @@ use crate::discover::resolve::std_names::lists;
 use crate::discover::resolve::{Definition, ItemRef, Namespace};
 use crate::discover::source::ModuleId;
 use crate::double::discovered::DoubledTrait;
-use crate::syntax::{bounds_on, is_punct, is_word, last_name, mentions, trait_bounds, where_bounds};
+use crate::syntax::{bounds_on, is_punct, is_word, last_name, mentions, parameter_bounds};
 
 /// How many blanket impls in a row are followed.
 const MAX_DEPTH: usize = 4;
@@ -142,7 +142,7 @@ impl Discovery {
             .ok()?
             .filter(|found| *found == Definition::Item(item.clone()))?;
         let name = parameter.ident.to_string();
-        let bounds = [trait_bounds(&parameter.bounds), where_bounds(generics, &name)].concat();
+        let bounds = parameter_bounds(generics, parameter);
         let mut qualifier = Qualifier::new(&mut self.resolver, module, kept(generics));
         qualifier.is_lenient = true;
         let needed = bounds.into_iter().filter(|bound| bound.maybe.is_none());

@@ -6,9 +6,9 @@ use crate::discover::reach::Discovery;
 use crate::discover::resolve::qualify::{Bindings, Qualifier, parameters_of, segments};
 use crate::discover::resolve::{Definition, Namespace};
 use crate::discover::source::ModuleId;
-use crate::discover::source::items::{Item, ItemKind};
+use crate::discover::source::items::ItemKind;
 use crate::discover::type_key::key;
-use crate::syntax::{is_word, trait_bounds, unraw, where_bounds};
+use crate::syntax::{is_word, parameter_bounds, unraw};
 
 impl Discovery {
     /// Adds a binding for each associated type that is found. `generics` is written in `module`.
@@ -19,7 +19,7 @@ impl Discovery {
             else {
                 continue;
             };
-            for bound in [trait_bounds(&parameter.bounds), where_bounds(generics, &name)].concat() {
+            for bound in parameter_bounds(generics, parameter) {
                 for (member, ty) in self.associated_types(&argument, module, &bound.path).unwrap_or_default() {
                     bindings.push((format!("{name}::{member}"), Some(GenericArgument::Type(ty))));
                 }
@@ -43,11 +43,11 @@ impl Discovery {
             generics.params.is_empty()
                 && self.plain_trait(item.module, &path).as_ref() == Some(&wanted)
                 && qualified(self, &self_ty).is_some_and(|own| key(&own) == key(ty))
-                && self.is_as_written(item.module, block)
+                && self.resolver.is_as_written(item.module, block)
         })?;
         let members = block.members().into_iter().filter(|member| member.kind == ItemKind::Alias);
         let found = members.filter_map(|member| {
-            let alias: ImplItemType = member.parse().filter(|_| self.is_as_written(item.module, &member))?;
+            let alias: ImplItemType = member.parse().filter(|_| self.resolver.is_as_written(item.module, &member))?;
             Some((member.name, qualified(self, &alias.ty).filter(|_| alias.generics.params.is_empty())?))
         });
         Some(found.collect())
@@ -58,11 +58,5 @@ impl Discovery {
         let found = self.resolver.resolve(module, &segments(path), Namespace::Types).ok()??;
         let Definition::Item(item) = &found else { return None };
         parameters_of(&item.item).params.is_empty().then_some(found)
-    }
-
-    /// Whether it is compiled, and no macro may change it.
-    pub(super) fn is_as_written(&mut self, module: ModuleId, item: &Item) -> bool {
-        let Ok(Some(attributes)) = self.resolver.sources.attributes(module, &item.attributes) else { return false };
-        self.resolver.check_unchanged(module, &attributes).is_ok()
     }
 }

@@ -15,8 +15,8 @@ use crate::discover::source::ModuleId;
 use crate::discover::source::items::{Item, ItemKind};
 use crate::discover::type_key::{INEXACT, argument_key, key};
 use crate::syntax::{
-    generic_arguments, is_word, last_name, mentions, name_and_arguments, return_type, trait_bounds, type_arguments,
-    unraw, where_bounds,
+    generic_arguments, is_word, last_name, mentions, name_and_arguments, parameter_bounds, return_type, type_arguments,
+    unraw,
 };
 
 /// Best first. None suggests I/O.
@@ -172,7 +172,9 @@ impl Discovery {
             .resolve(module, &segments(&written.path), Namespace::Types)
             .ok()?
             .filter(|found| *found == subject.target.definition)?;
-        self.is_as_written(module, item).then_some(())?;
+        if !self.resolver.is_as_written(module, item) {
+            return None;
+        }
         let mut bindings = kept(&head.generics);
         let Type::Path(pattern) =
             Qualifier::new(&mut self.resolver, module, bindings.clone()).ty(&head.self_ty).ok()?
@@ -189,8 +191,7 @@ impl Discovery {
             }
         }
         for parameter in head.generics.type_params() {
-            let bounds =
-                [trait_bounds(&parameter.bounds), where_bounds(&head.generics, &parameter.ident.to_string())].concat();
+            let bounds = parameter_bounds(&head.generics, parameter);
             if let Some((_, Some(GenericArgument::Type(argument)))) =
                 bindings.iter().find(|(name, _)| parameter.ident == name)
                 && !bounds.iter().any(|bound| bound.maybe.is_some())
@@ -218,7 +219,7 @@ impl Discovery {
             for member in block.item.members() {
                 if is_wanted(&member)
                     && self.resolver.sources.is_visible(&member.visibility, block.module, self.resolver.caller)
-                    && self.is_as_written(block.module, &member)
+                    && self.resolver.is_as_written(block.module, &member)
                 {
                     found.push((block, member));
                 }
